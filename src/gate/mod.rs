@@ -1,0 +1,3 @@
+//! The pure decision: may this caller do this now?
+
+pub mod shell;

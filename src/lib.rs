@@ -1,0 +1,13 @@
+//! The library behind the `handoff` program. `docs/architecture.md` has the map.
+
+pub mod checks;
+pub mod error;
+pub mod gate;
+pub mod git;
+pub mod hosts;
+pub mod intake;
+pub mod mirror;
+pub mod model;
+pub mod rank;
+pub mod secrets;
+pub mod text;
