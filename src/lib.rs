@@ -8,6 +8,7 @@ pub mod hosts;
 pub mod intake;
 pub mod mirror;
 pub mod model;
+pub mod platform;
 pub mod rank;
 pub mod secrets;
 pub mod text;
