@@ -12,3 +12,4 @@ pub mod platform;
 pub mod rank;
 pub mod secrets;
 pub mod text;
+pub mod yaml;

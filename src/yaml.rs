@@ -1,0 +1,150 @@
+//! YAML as people type it. The only module that uses `serde_yaml`, whose successor is `serde-saphyr`.
+//!
+//! Reading goes through the library, after checks that it does not make. Writing does not: it leaves
+//! `no` and dates unquoted, and it cannot keep comments.
+
+mod node;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+
+use crate::error::{Error, Result};
+use crate::text::line_at;
+pub use node::Node;
+pub use scan::{Key, cut_comment, keys, quote_cut_values};
+pub use write::{flow_list, quoted, scalar, set_keys};
+
+const MAX_DEPTH: usize = 32;
+const TOO_DEEP: &str = "nested more than 32 levels deep";
+const RETYPED: &str = "a number or boolean where text belongs";
+/// Each one costs another pass over the text.
+const MAX_RETYPED: usize = 16;
+
+/// Reads `yaml`, which starts on line `first_line` (1-based) of `file`.
+pub fn parse<T: DeserializeOwned>(file: &str, yaml: &str, first_line: usize) -> Result<T> {
+    shape(file, yaml, first_line)?;
+    let mut yaml = Cow::Borrowed(yaml);
+    let mut retries = 0..MAX_RETYPED;
+    loop {
+        let error = match serde_yaml::from_str(&yaml) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        match retries.next().and_then(|_| quote_retyped(&yaml, &error)) {
+            Some(quoted) => yaml = quoted.into(),
+            None => return Err(located(file, first_line, &error)),
+        }
+    }
+}
+
+/// Like [`parse`], for a document of unknown shape. Every scalar is the text that was typed.
+pub fn tree(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
+    let shape = shape(file, yaml, first_line)?;
+    if shape == Node::Null {
+        return Ok(shape);
+    }
+    node::AsTyped(&shape)
+        .deserialize(serde_yaml::Deserializer::from_str(yaml))
+        .map_err(|error| located(file, first_line, &error))
+}
+
+fn shape(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
+    // The library takes quadratic time over deep nesting before we see any of it.
+    if let Some(offset) = scan::too_deep(yaml) {
+        return Err(Error::at(file, first_line + line_at(yaml, offset) - 1, TOO_DEEP).hint(hint(TOO_DEEP)));
+    }
+    let budget = (yaml.len() * 4 + 4096).into();
+    node::Shape { depth: 0, budget: &budget }
+        .deserialize(serde_yaml::Deserializer::from_str(yaml))
+        .map_err(|error| located(file, first_line, &error))
+}
+
+/// A visitor that takes a list or a scalar is shown `1.10` as `1.1`. So it objects, and we quote the word.
+fn quote_retyped(yaml: &str, error: &serde_yaml::Error) -> Option<String> {
+    let start = error.location().filter(|_| error.to_string().contains(RETYPED))?.index();
+    let (before, rest) = yaml.split_at_checked(start)?;
+    let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"+-._".contains(c)).unwrap_or(rest.len());
+    (end > 0).then(|| format!("{before}\"{}\"{}", &rest[..end], &rest[end..]))
+}
+
+fn located(file: &str, first_line: usize, error: &serde_yaml::Error) -> Error {
+    let message = error.to_string();
+    // The library's own line numbers count from the start of the YAML, not of the file.
+    let (problem, positions) = message.split_once(" at line ").unwrap_or((&message, ""));
+    // An unclosed quote or bracket is noticed late; the second position is where it opened.
+    let opened = positions
+        .split_once(", while ")
+        .filter(|(_, context)| ["quoted scalar", "flow", "simple key"].iter().any(|it| context.contains(it)))
+        .and_then(|(_, context)| context.split_once(" at line ")?.1.split(' ').next()?.parse().ok());
+    let line = opened.or(error.location().map(|at| at.line())).unwrap_or(1);
+    Error::at(file, first_line + line - 1, crate::text::clip(problem, 300)).hint(hint(problem))
+}
+
+fn hint(problem: &str) -> &'static str {
+    let says = |words: &str| problem.contains(words);
+    if says(node::DUPLICATE) || says("duplicate field") {
+        "Keep one of the two."
+    } else if says(TOO_DEEP) || says(node::ALIASES) {
+        "Write the values out as plain text and lists."
+    } else if says("missing field") {
+        "Add that key."
+    } else if says("unknown variant") || says("unknown field") {
+        "Use one of the names listed."
+    } else {
+        "Write `key: value`, with the value in double quotes if it holds `: ` or starts with punctuation."
+    }
+}
+
+/// For `deserialize_with`: a scalar as typed, or null as the empty string.
+pub fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(Option::<String>::deserialize(deserializer)?.unwrap_or_default())
+}
+
+/// For `deserialize_with` under [`parse`]: a list, one scalar or null.
+pub fn texts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    deserializer.deserialize_any(Texts)
+}
+
+struct Texts;
+
+macro_rules! object_to_retyped {
+    ($($visit:ident: $type:ty),*) => {$(
+        fn $visit<E: de::Error>(self, _: $type) -> Result<Self::Value, E> {
+            Err(E::custom(RETYPED))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Texts {
+    type Value = Vec<String>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("text or a list of texts")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Vec::new())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(if text.is_empty() { Vec::new() } else { vec![text.into()] })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element::<Option<String>>()? {
+            items.extend(item);
+        }
+        Ok(items)
+    }
+
+    object_to_retyped!(visit_bool: bool, visit_i64: i64, visit_u64: u64);
+    object_to_retyped!(visit_i128: i128, visit_u128: u128, visit_f64: f64);
+}
