@@ -2,12 +2,13 @@
 
 use std::fs::{DirBuilder, Metadata};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use system::*;
 
 #[cfg(unix)]
 mod system {
+    use std::os::unix::ffi::OsStringExt;
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 
     use super::*;
@@ -31,6 +32,15 @@ mod system {
     pub fn create_private_dir(dir: &Path) -> io::Result<()> {
         dir.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         DirBuilder::new().recursive(true).mode(0o700).create(dir)
+    }
+
+    pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+        std::ffi::OsString::from_vec(bytes).into()
+    }
+
+    /// An absolute path with no `..` and no symlink.
+    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
     }
 }
 
@@ -60,5 +70,17 @@ mod system {
     /// The folder inherits its parent's access list.
     pub fn create_private_dir(dir: &Path) -> io::Result<()> {
         DirBuilder::new().recursive(true).create(dir)
+    }
+
+    /// Git for Windows writes paths as UTF-8.
+    pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+        String::from_utf8_lossy(&bytes).into_owned().into()
+    }
+
+    /// Without the `\\?\` before a drive, which other programs do not accept.
+    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+        let real = path.canonicalize()?;
+        let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
+        Ok(plain.filter(|text| !text.starts_with("UNC")).map_or_else(|| real.clone(), PathBuf::from))
     }
 }
