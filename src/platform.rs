@@ -3,13 +3,65 @@
 use std::fs::{DirBuilder, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 pub use system::*;
+
+/// While one of these lives, Ctrl-C and SIGTERM wait. They take effect when the last is dropped.
+pub struct HeldSignals(());
+
+struct Signals {
+    holders: Mutex<usize>,
+    unheld: Arc<AtomicBool>,
+    arrived: Arc<AtomicUsize>,
+}
+
+// A handler cannot be taken back, so it stays and acts as the default would while nobody holds it.
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { holders: 0.into(), unheld: Arc::new(true.into()), arrived: Arc::default() };
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_default(signal, Arc::clone(&signals.unheld))
+            .and_then(|_| flag::register_usize(signal, Arc::clone(&signals.arrived), signal as usize));
+    }
+    signals
+});
+
+impl HeldSignals {
+    pub fn hold() -> Self {
+        let mut holders = SIGNALS.holders.lock().unwrap_or_else(PoisonError::into_inner);
+        *holders += 1;
+        SIGNALS.unheld.store(false, SeqCst);
+        Self(())
+    }
+
+    pub fn arrived(&self) -> bool {
+        SIGNALS.arrived.load(SeqCst) != 0
+    }
+}
+
+impl Drop for HeldSignals {
+    fn drop(&mut self) {
+        let mut holders = SIGNALS.holders.lock().unwrap_or_else(PoisonError::into_inner);
+        *holders -= 1;
+        SIGNALS.unheld.store(*holders == 0, SeqCst);
+        if *holders == 0 && self.arrived() {
+            let _ = signal_hook::low_level::emulate_default_handler(SIGNALS.arrived.load(SeqCst) as i32);
+        }
+    }
+}
 
 #[cfg(unix)]
 mod system {
     use std::os::unix::ffi::OsStringExt;
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+    use std::os::unix::process::CommandExt;
+
+    use rustix::process::{Pid, Signal, kill_process_group};
 
     use super::*;
 
@@ -42,11 +94,26 @@ mod system {
     pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         path.canonicalize()
     }
+
+    pub fn shell_in_own_group(script: &str) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", "--", script]).process_group(0);
+        command
+    }
+
+    pub fn ask_group_to_end(leader: &Child) {
+        let _ = kill_process_group(Pid::from_child(leader), Signal::TERM);
+    }
+
+    pub fn kill_group(leader: &Child) {
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    }
 }
 
 #[cfg(windows)]
 mod system {
     use std::os::windows::fs::MetadataExt;
+    use std::os::windows::process::CommandExt;
 
     use super::*;
 
@@ -82,5 +149,21 @@ mod system {
         let real = path.canonicalize()?;
         let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
         Ok(plain.filter(|text| !text.starts_with("UNC")).map_or_else(|| real.clone(), PathBuf::from))
+    }
+
+    pub fn shell_in_own_group(script: &str) -> Command {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        let mut command = Command::new("cmd");
+        command.raw_arg(format!("/d /s /c \"{script}\"")).creation_flags(CREATE_NEW_PROCESS_GROUP);
+        command
+    }
+
+    /// Console programs cannot be asked.
+    pub fn ask_group_to_end(leader: &Child) {
+        kill_group(leader);
+    }
+
+    pub fn kill_group(leader: &Child) {
+        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &leader.id().to_string()]).output();
     }
 }
