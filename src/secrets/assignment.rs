@@ -21,6 +21,8 @@ enum Link {
     Tight,
     /// `name: value` and `name = value`
     Spaced,
+    /// `<name>value</name>`
+    Element,
     /// `--name value`
     Flag,
     /// `name is value`, and `NAME value` as in a Dockerfile
@@ -32,7 +34,7 @@ const ENDINGS: &[(&[&str], Name)] = &[
     (&["password", "passwd", "passphrase", "dbpass", "smtppass", "mysqlpwd"], Name::Password),
     (&["secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "secretkeybase"], Name::Token),
     (&["accountkey", "signingkey", "encryptionkey", "masterkey", "authkey", "licensekey"], Name::Token),
-    (&["key", "auth", "pass", "pwd", "credential", "credentials", "signature", "sig"], Name::Vague),
+    (&["key", "auth", "pass", "pwd", "credential", "credentials", "signature", "sig", "cookie"], Name::Vague),
 ];
 
 fn in_name(byte: u8) -> bool {
@@ -49,15 +51,22 @@ pub(super) fn find(text: &str, at: usize) -> Option<Found> {
     let before = &text[..at];
     let class = classify(name, before)?;
     let value = Value::at(text, start);
+    if link == Link::Element && !value.after().starts_with("</") {
+        return None;
+    }
     let sample = value.sample;
     let bare = value.quote.is_none_or(|quote| quote == b'`');
     let shouted = !name.contains(char::is_lowercase);
-    let passed_on = !shouted && sample.contains('_') && classify(sample, "").is_some();
+    // A quoted password may well open a bracket that it never closes.
+    let unclosed = !bare && sample.starts_with(['<', '{', '[']) && !sample.contains(['>', '}', ']']);
+    let names_itself = sample.eq_ignore_ascii_case(name);
+    // The quote in `ask('Password: ', x)` closes a string.
+    let closes = value.quote.is_some() && sample.starts_with([',', ')']);
     if sample.len() < 3
-        || value::is_stand_in(sample)
-        || bare
-            && (passed_on
-                || value::is_code(sample) && !(shouted && link == Link::Tight && is_dotted_word(sample)))
+        || names_itself
+        || closes
+        || value::is_stand_in(sample) && !unclosed
+        || bare && is_source(&value, link, shouted)
     {
         return None;
     }
@@ -67,19 +76,26 @@ pub(super) fn find(text: &str, at: usize) -> Option<Found> {
     let is_secret = match (class, link) {
         (Name::Password, Link::Sentence) => odd,
         (Name::Password, _) if odd || !bare => true,
-        (Name::Password, Link::Tight) => true,
+        (Name::Password, Link::Tight | Link::Element) => true,
         (Name::Password, Link::Flag) => !is_prose_word(sample) && !before.ends_with("the "),
         (Name::Password, Link::Spaced) => {
             value.ends_line() && !is_prose_word(sample) && (name.contains('_') || starts_line(before))
         }
         (Name::Token, Link::Sentence) => odd && sample.len() >= 16,
         (Name::Token, _) => {
-            let stated = !bare || link == Link::Tight;
+            let stated = !bare || matches!(link, Link::Tight | Link::Element);
             let least = if name.eq_ignore_ascii_case("token") && !stated { 8 } else { 6 };
-            let plain_will_do = shouted || sample.len() >= 20 || name.ends_with("ecret") && name.len() > 6;
-            odd && sample.len() >= if lettered { least } else { 12 }
-                || (stated || name.contains('_') && value.ends_line())
-                    && (one_word && lettered && plain_will_do && sample.len() >= 8)
+            let is_entry =
+                link == Link::Spaced && value.ends_line() && (name.contains('_') || starts_line(before));
+            let plain_will_do = match sample.len() {
+                20.. if link == Link::Flag => sample.bytes().all(|byte| byte.is_ascii_alphanumeric()),
+                _ if !stated && !is_entry => false,
+                20.. => true,
+                8.. if shouted => !is_prose_word(sample),
+                10.. => !sample.contains('-') && !is_prose_word(sample) && (stated || name != "token"),
+                _ => false,
+            };
+            odd && sample.len() >= if lettered { least } else { 12 } || one_word && lettered && plain_will_do
         }
         (Name::Vague, Link::Sentence) => false,
         (Name::Vague, _) => one_word && is_random(sample, name, shouted),
@@ -87,9 +103,19 @@ pub(super) fn find(text: &str, at: usize) -> Option<Found> {
     is_secret.then(|| (value.range(), if class == Name::Password { "password" } else { "token" }))
 }
 
-/// `correct.horse` in an env file is a value, though `process.env.X` is code anywhere.
-fn is_dotted_word(sample: &str) -> bool {
-    sample.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'.')
+/// Whether an unquoted value is source code, not a setting.
+fn is_source(value: &Value, link: Link, shouted: bool) -> bool {
+    let sample = value.sample;
+    if shouted && link == Link::Tight {
+        // An env file holds `Hello.World` as it stands.
+        let looks_up = ["env.", "secrets.", "/"].iter().any(|part| sample.contains(part));
+        return value::is_code(sample) && (looks_up || sample.ends_with(['(', '[']));
+    }
+    // `connect(password=db_password)` and `token: &CsrfToken,`
+    let is_name =
+        sample.trim_start_matches('&').bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    value::is_code(sample)
+        || is_name && !value.ends_line() && classify(sample, "").is_some() && sample != "secret"
 }
 
 /// The punctuation after a name, and where the value starts.
@@ -103,6 +129,9 @@ fn link(text: &str, name_end: usize, name: &str) -> Option<(Link, usize)> {
         [b':', b'*', b'*', b' ', ..] => sign + 3,
         [b':' | b'?', b'=', ..] | [b'=', b'>', ..] => sign + 2,
         [b'=' | b':', ..] => sign + 1,
+        [b'>', ..] if text[..name_end - name.len()].ends_with('<') && sign == name_end => {
+            return Some((Link::Element, sign + 1));
+        }
         _ if sign == closed => return None,
         [b'i', b's', b' ', ..] => return Some((Link::Sentence, sign + 3)),
         [b'-', ..] => return None,
@@ -139,7 +168,7 @@ fn classify(name: &str, before: &str) -> Option<Name> {
             .is_some_and(|end| end.eq_ignore_ascii_case(word))
     };
     Some(match class {
-        Name::Vague if name.ends_with("_PASS") || name == "Pwd" => Name::Password,
+        Name::Vague if name.ends_with("_PASS") || matches!(name, "Pwd" | "pwd") => Name::Password,
         Name::Vague
             if name.eq_ignore_ascii_case("key")
                 && ["api ", "access ", "secret "].into_iter().any(follows) =>
@@ -156,7 +185,7 @@ fn is_random(sample: &str, name: &str, shouted: bool) -> bool {
         name.split(['_', '-']).any(|part| is_listed(part, "public pub cache idempotency primary gpg"));
     let is_hex = sample.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
     let jumbled =
-        || sample.split(['-', '_', '/', ':']).any(|part| part.len() >= 16 && value::is_jumbled(part));
+        || sample.split(['-', '_', '/', ':', '=']).any(|part| part.len() >= 16 && value::is_jumbled(part));
     !harmless && sample.len() >= 16 && if is_hex { shouted } else { jumbled() }
 }
 

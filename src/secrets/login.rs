@@ -59,8 +59,9 @@ pub(super) fn in_header(text: &str, at: usize) -> Option<Found> {
         .is_ok_and(|pair| pair.len() >= 3 && pair.contains(&b':') && pair.iter().all(u8::is_ascii_graphic));
     let is_token = opening != "basic "
         && !value::is_stand_in(sample)
-        && !value::is_code(sample)
-        && (value::is_unlike_prose(sample) && (stated || sample.len() >= 12) || stated && sample.len() >= 16);
+        && (stated && sample.len() >= 24 || !value::is_code(sample))
+        && (value::is_unlike_prose(sample.trim_end_matches('=')) && (stated || sample.len() >= 12)
+            || stated && sample.len() >= 16);
     (is_login || is_token).then(|| (start..start + token(usize::MAX).len(), "authorization header"))
 }
 

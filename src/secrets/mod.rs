@@ -34,7 +34,7 @@ pub fn redact(text: &str) -> (Cow<'_, str>, Vec<&'static str>) {
 fn pass(text: &str, kinds: &mut Vec<&'static str>) -> Option<String> {
     let bytes = text.as_bytes();
     let mut clean = String::new();
-    let (mut copied, mut at) = (0, 0);
+    let (mut copied, mut at, mut near_aws_until) = (0, 0, 0);
     let mut command = login::Command::default();
     while at < bytes.len() {
         let found = match bytes[at] {
@@ -49,7 +49,12 @@ fn pass(text: &str, kinds: &mut Vec<&'static str>) -> Option<String> {
             b'-' => private_key::find(text, at, copied),
             byte if byte.is_ascii_alphanumeric() && starts_word(bytes, at) => {
                 command.notice(&text[at..]);
+                if ["aws", "AKIA"].iter().any(|word| starts_with_any_case(&text[at..], word)) {
+                    near_aws_until = at + 200;
+                }
+                let may_be_aws = at < near_aws_until && !text[..at].ends_with(['/', '+']);
                 token::find(text, at)
+                    .or_else(|| may_be_aws.then(|| token::aws_secret(text, at))?)
                     .or_else(|| login::in_header(text, at))
                     .or_else(|| assignment::find(text, at))
             }

@@ -105,6 +105,26 @@ fn tokens_are_known_by_their_name_or_header() {
 }
 
 #[test]
+fn a_setting_is_a_secret_even_when_it_reads_like_code_or_words() {
+    for secret in ["Hello.World", "SUPER_SECRET_VALUE", "Your-Mom-42"] {
+        assert_redacts("DB_PASSWORD=@@", secret);
+    }
+    assert_redacts("db_password=@@", "my_secret_password");
+    assert_redacts("password=\"@@\"", "{x9!kQ2");
+    for template in ["api_key: @@", "secret: @@", "{\"token\": \"@@\"}", "<password>@@</password>", "pwd=@@"]
+    {
+        assert_redacts(template, "plainletters");
+    }
+    assert_redacts("[![a](b.svg?token=@@)](c)", &noise(10));
+}
+
+#[test]
+fn an_aws_secret_is_found_beside_its_id() {
+    let pair = format!("AKIA{},{}/{}", noise(16).to_uppercase(), noise(20), noise(19));
+    assert_eq!(redact(&pair), ("[redacted],[redacted]".into(), vec!["AWS key id", "AWS secret"]));
+}
+
+#[test]
 fn private_keys_go_whole_or_cut_off() {
     let (begin, end, line) = (pem("BEGIN"), pem("END"), noise(64));
     for newline in ["\n", "\r\n", "\\n", "\n    "] {
@@ -124,6 +144,11 @@ fn ordinary_text_is_left_alone() {
         "max_tokens=4096, max_token=100000, eos_token=\"</s>\"",
         "password: must be hashed with argon2id",
         "password: argon2id",
+        "fn new(csrf_token: &CsrfToken) { access_token = json!(x); type Token = oauth2::Token; }",
+        "Bearer resource_metadata=\"/metadata\", login <user> <password> or <password>here",
+        "access_token: short-lived",
+        "self.passwd = passwd\ndef f(pwd=None): ask('Password: ', stream); eq_token: Token![=],",
+        "aws deploy of 3f786850e387550fdab836ed7e6dc881de23001b",
         "Password: required",
         "Fix the forgotten password: email",
         "commit 3f786850e387550fdab836ed7e6dc881de23001b, key: 3f786850e387550fdab836ed7e6dc881de23001b",

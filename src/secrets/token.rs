@@ -82,17 +82,27 @@ pub(super) fn find(text: &str, at: usize) -> Option<Found> {
         let body = |most| run(&rest[prefix.len()..], most, alphabet);
         let sample = body(96);
         let fits = sample.len() >= least
-            && !value::is_filler(sample)
             && match kind {
                 "AWS key id" => sample.len() == least && !sample.contains(char::is_lowercase),
                 "Slack token" | "Slack webhook" => sample.contains(|c: char| c.is_ascii_digit()),
+                "Anthropic key" | "GitLab token" if sample.contains(|c: char| c.is_ascii_digit()) => true,
+
                 // `sk-learn-pipeline-for-2-models` is a name: a key has a long unbroken stretch.
                 _ => {
                     sample.split(['-', '_', '.', '/']).any(|part| part.len() >= 16 || value::is_jumbled(part))
                 }
-            };
+            }
+            && !value::is_filler(sample);
         fits.then(|| (at..at + prefix.len() + body(usize::MAX).len(), kind))
     })
+}
+
+/// An AWS secret has no prefix, so this is asked only soon after a mention of AWS.
+pub(super) fn aws_secret(text: &str, at: usize) -> Option<Found> {
+    let key = run(&text[at..], 41, b"+/");
+    let has_many = |class: fn(&u8) -> bool| key.bytes().filter(class).count() >= 9;
+    (key.len() == 40 && has_many(u8::is_ascii_uppercase) && has_many(u8::is_ascii_lowercase))
+        .then_some((at..at + key.len(), "AWS secret"))
 }
 
 fn run<'a>(text: &'a str, most: usize, alphabet: &[u8]) -> &'a str {

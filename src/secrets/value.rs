@@ -31,8 +31,12 @@ impl<'a> Value<'a> {
         self.start..self.start + self.read(usize::MAX).len()
     }
 
+    pub fn after(&self) -> &'a str {
+        &self.text[self.start + self.sample.len()..]
+    }
+
     pub fn ends_line(&self) -> bool {
-        let after = &self.text[self.start + self.sample.len()..];
+        let after = self.after();
         let after = &after[leading(after, 40, |byte| byte == b' ').len()..];
         after.is_empty() || after.starts_with(['\r', '\n', '#']) || after.starts_with("\\n")
     }
@@ -50,6 +54,7 @@ impl<'a> Value<'a> {
                 (Some(b'"'), [b'\\', b'"' | b'\\', ..]) => 2,
                 (Some(quote), [byte, ..]) if *byte == quote => break,
                 (None, [b' ' | b'\t' | b'"' | b'\'' | b'`', ..] | [b'\\', b'n' | b'r' | b'"', ..]) => break,
+                (None, [b'<', b'/', ..] | [b']', b'(', ..]) => break,
                 (None, [b'&' | b';' | b',', ..]) if starts_pair(&rest[end + 1..]) => break,
                 // Scripts without spaces run straight on from an ASCII value.
                 (None, [0xe2..=0xff, ..]) if starts_ascii => break,
@@ -57,7 +62,11 @@ impl<'a> Value<'a> {
             };
         }
         let value = &rest[..rest.floor_char_boundary(end)];
-        if self.quote.is_some() { value } else { value.trim_end_matches(['.', ',', ';', ')', ']', '}', '&']) }
+        if self.quote.is_some() {
+            value
+        } else {
+            value.trim_end_matches(['.', ',', ':', ';', ')', ']', '}', '&'])
+        }
     }
 }
 
@@ -74,7 +83,9 @@ pub(super) fn is_filler(value: &str) -> bool {
     let parts = || value.split(['-', '_', ' ', '/']);
     parts().all(blank)
         || parts().next_back().is_some_and(|last| last.len() >= 4 && blank(last))
-        || !parts().any(is_jumbled) && parts().any(|part| is_listed(part, WORDS))
+        || !value.ends_with(|c: char| c.is_ascii_digit())
+            && !parts().any(is_jumbled)
+            && parts().any(|part| is_listed(part, WORDS))
 }
 
 /// Something that stands for a secret: filler, a variable, a template, a path or a keyword.
@@ -112,7 +123,11 @@ pub(super) fn is_code(value: &str) -> bool {
         return false;
     }
     match value[name.len()..].chars().next() {
-        Some(next) => matches!(next, '(' | '[' | '<'),
+        Some(next) => {
+            matches!(next, '(' | '[' | '<')
+                || value[name.len()..].strip_prefix('!').is_some_and(|rest| rest.starts_with(['(', '[']))
+        }
+        None if name.contains("::") => true,
         None if name.contains(|c: char| c.is_ascii_digit()) => name.contains('/') && name.contains('.'),
         None => name.contains(['.', ':', '/']) || name.contains('_') && !name.contains(char::is_lowercase),
     }
@@ -127,7 +142,7 @@ pub(super) fn is_jumbled(word: &str) -> bool {
 
 /// No word of a sentence: it has digits or symbols, and names no algorithm.
 pub(super) fn is_unlike_prose(value: &str) -> bool {
-    let inner = value.trim_matches(['*', '(']).trim_end_matches(['!', '?', ':']);
+    let inner = value.trim_matches(['*', '(', '&']).trim_end_matches(['!', '?', ':']);
     let odd = |c: char| c.is_ascii_digit() || "!@#$%^&*+=".contains(c);
     value.len() >= 6 && (inner.contains(odd) || inner.len() >= 16 && is_jumbled(inner)) && !is_term(inner)
 }
