@@ -18,7 +18,8 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, SeqAccess
 use crate::error::{Error, Result};
 use crate::text::line_at;
 pub use node::Node;
-pub use scan::{Key, cut_comment, keys, quote_cut_values};
+use scan::quote_cut_values;
+pub use scan::{Key, cut_comment, keys};
 pub use write::{flow_list, quoted, scalar, set_keys};
 
 const MAX_DEPTH: usize = 32;
@@ -53,6 +54,41 @@ pub fn tree(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
     node::AsTyped(&shape)
         .deserialize(serde_yaml::Deserializer::from_str(yaml))
         .map_err(|error| located(file, first_line, &error))
+}
+
+/// Like [`tree`], but an unquoted value means all that was typed: `fix #12`, `fix: this`, `` `make` it ``.
+pub fn tree_of_prose(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
+    let yaml = quote_cut_values(&quote_sentences(yaml));
+    if let Some(line) = scan::first_cut(&yaml, |_| true) {
+        return Err(Error::at(
+            file,
+            first_line + line - 1,
+            "`#` starts a comment here, and text would be lost",
+        )
+        .hint("Put that item in double quotes."));
+    }
+    tree(file, &yaml, first_line)
+}
+
+/// Quotes the one-line values of top-level keys that YAML would refuse or take for a tag.
+fn quote_sentences(yaml: &str) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for key in keys(yaml) {
+        let entry = yaml[key.lines.clone()].trim_end();
+        let Some((_, value)) = entry.split_once(": ").filter(|_| !entry.contains('\n')) else { continue };
+        let value = value.trim_start();
+        let before_comment = value.split(" #").next().unwrap_or(value);
+        let is_sentence = before_comment.contains(": ") || before_comment.ends_with(':');
+        if value.starts_with(['`', '@', '!', '%'])
+            || value.starts_with("**")
+            || (is_sentence && !value.starts_with(['"', '\'', '[', '{', '#', '&', '|', '>']))
+        {
+            let end = key.lines.start + entry.len();
+            result.extend([&yaml[copied..end - value.len()], &quoted(value)]);
+            copied = end;
+        }
+    }
+    result + &yaml[copied..]
 }
 
 fn shape(file: &str, yaml: &str, first_line: usize) -> Result<Node> {

@@ -20,6 +20,20 @@ pub enum Node {
     Map(Vec<(String, Node)>),
 }
 
+impl Node {
+    /// A list's items, or else the node itself, as texts. `- fix: this` is a map only by accident.
+    pub fn texts(&self) -> Vec<String> {
+        match self {
+            Self::Null => Vec::new(),
+            Self::Text(text) => vec![text.clone()],
+            Self::List(items) => items.iter().map(|item| item.texts().join(", ")).collect(),
+            Self::Map(entries) => {
+                entries.iter().map(|(key, value)| format!("{key}: {}", value.texts().join(", "))).collect()
+            }
+        }
+    }
+}
+
 /// Reads a tree whose texts are left empty. `budget` is how far aliases may still expand it.
 #[derive(Clone, Copy)]
 pub(super) struct Shape<'a> {

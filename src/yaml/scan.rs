@@ -38,15 +38,19 @@ pub(super) fn too_deep(yaml: &str) -> Option<usize> {
 
 /// The 1-based line where an unquoted value under one of `keys` loses text such as `#12` to a comment.
 pub fn cut_comment(yaml: &str, keys: &[&str]) -> Option<usize> {
+    first_cut(yaml, |key| keys.contains(&key))
+}
+
+pub(super) fn first_cut(yaml: &str, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
     memchr::memchr(b'#', yaml.as_bytes())?;
-    let found = self::keys(yaml);
-    let cut = found.iter().filter(|key| keys.contains(&key.name)).find_map(|key| key.cuts.first())?;
+    let found = keys(yaml);
+    let cut = found.iter().filter(|key| is_wanted(key.name)).find_map(|key| key.cuts.first())?;
     Some(line_at(yaml, cut.text.end))
 }
 
 /// The document with each value that [`cut_comment`] would report put in quotes, comment and all.
 /// Lines keep their numbers. Inside brackets the value's end is unknown, so those are left.
-pub fn quote_cut_values(yaml: &str) -> String {
+pub(super) fn quote_cut_values(yaml: &str) -> String {
     let (mut quoted, mut copied) = (String::new(), 0);
     for cut in keys(yaml).iter().flat_map(|key| &key.cuts).filter(|cut| !cut.in_brackets) {
         let start = if cut.text.start < copied {

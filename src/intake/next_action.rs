@@ -1,0 +1,333 @@
+//! The next action of a free-form file. Every "next" label offers its first open step. One is taken
+//! only when it outranks the others and nothing suggests that it is stale or one option of several.
+
+use super::field::Field;
+use super::free_form::{Context, Outline, Section, date_in};
+use super::import::Draft;
+use super::items::{Item, Shape, bullet, cells, is_placeholder, nothing, unwrapped};
+use super::label::Style;
+use super::template;
+use super::vocabulary::{Strength, fold, is_among, mentions, strength};
+use crate::mirror::lines::Kind;
+
+const MAX_OFFERS: usize = 200;
+/// How far under a label we look for its first step.
+const MAX_LINES: usize = 200;
+const MAX_LENGTH: usize = 1500;
+
+const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
+    one of|any of|no particular order|any order|future|later|someday|long term|opcional|opciones|opcoes|posibles|\
+    候选|可选|候補|후보";
+const GROUPS: &str = "immediate|immediately|now|today|tomorrow|priority|priorities|short term|urgent|critical|high|\
+    must|p0|p1|steps|tasks|order|inmediato|imediato|prioridad|prioridade|优先|立即|短期|優先|즉시|우선";
+/// Sections about the next session that hold something other than its work.
+const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
+    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|提示词|プロンプト";
+
+struct Offer {
+    /// `None` when the label says that there is nothing to do.
+    step: Option<Item>,
+    /// The step is one item as written, so its lines need not be kept.
+    is_verbatim: bool,
+    /// Only ever a candidate.
+    is_doubtful: bool,
+    strength: Strength,
+    is_prominent: bool,
+    context: Context,
+    /// An index into the outline's sections.
+    section: usize,
+    last_line: usize,
+}
+
+impl Offer {
+    fn rank(&self) -> u8 {
+        match (self.strength, self.is_prominent, self.context.is_current) {
+            (Strength::Backlog, ..) => 0,
+            _ if self.context.is_stale => 0,
+            (Strength::Action, true, _) => 8,
+            (Strength::Action, _, true) => 7,
+            (Strength::Steps, true, _) => 6,
+            (Strength::Steps, _, true) => 5,
+            (Strength::Loose, true, _) => 4,
+            (Strength::Action | Strength::Steps, ..) => 2,
+            (Strength::Loose, ..) => 1,
+        }
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        let folded = |offer: &Self| offer.step.as_ref().map(|step| format!(" {} ", fold(&step.text)));
+        match (folded(self), folded(other)) {
+            (Some(a), Some(b)) => a.starts_with(&b) || b.starts_with(&a),
+            (a, b) => a == b,
+        }
+    }
+}
+
+pub fn settle(outline: &Outline, draft: &mut Draft) {
+    let mut offers = Vec::<Offer>::new();
+    for mut offer in
+        (0..outline.sections.len()).filter_map(|section| offer(outline, section)).take(MAX_OFFERS)
+    {
+        let line = outline.sections[offer.section].index + 1;
+        if let Some(outer) = offers.pop_if(|outer| outer.rank() > 0 && outer.last_line >= line) {
+            // One label inside another is one offer: the inner one's, when it comes first or is surer.
+            let comes_first = outer.step.as_ref().is_some_and(|step| step.line >= line);
+            let is_surer = outer.strength == Strength::Loose && offer.strength > Strength::Loose;
+            if offer.rank() > 0 && (comes_first || is_surer) {
+                offer.strength = offer.strength.max(outer.strength);
+                offer.is_prominent |= outer.is_prominent;
+                offer.last_line = outer.last_line;
+            } else {
+                offer = outer;
+            }
+        }
+        offers.push(offer);
+    }
+    offers.sort_by_key(|offer| std::cmp::Reverse(offer.rank()));
+    match offers.first().filter(|best| offers.len() < MAX_OFFERS && is_clear(outline, best, &offers[1..])) {
+        Some(Offer { step: Some(step), is_verbatim, section, .. }) => {
+            let step = std::slice::from_ref(step);
+            draft.place(Field::Next, step);
+            if *is_verbatim {
+                outline.mark(&outline.sections[*section], step, draft);
+            }
+        }
+        Some(_) => {}
+        None => {
+            draft.doubt(offers.iter().filter_map(|offer| offer.step.as_ref()).chain(&in_sentences(outline)))
+        }
+    }
+}
+
+fn is_clear(outline: &Outline, best: &Offer, others: &[Offer]) -> bool {
+    let is_rival = |other: &Offer| {
+        let is_logged = |offer: &Offer| offer.context.log_entry.is_some();
+        let in_other_entry = other.context.log_entry != best.context.log_entry
+            && (is_logged(best) || !best.context.is_current);
+        let is_close = other.rank() == best.rank() || (best.rank() < 4 && other.rank() > 0);
+        other.rank() > 0 && (is_close || in_other_entry) && !other.agrees_with(best)
+    };
+    // In a log, an entry that offers nothing may still have overtaken this one.
+    let is_overtaken = best.context.log_entry.is_some_and(|entry| {
+        let date = |index: usize| date_in(outline.lines[index].text);
+        let is_entry = |section: &&Section| section.context.log_entry == Some(section.index);
+        let own = date(entry);
+        own.is_some() && outline.sections.iter().filter(is_entry).any(|section| date(section.index) > own)
+    });
+    best.rank() > 0 && !best.is_doubtful && !is_overtaken && !others.iter().any(is_rival)
+}
+
+fn offer(outline: &Outline, index: usize) -> Option<Offer> {
+    let section = &outline.sections[index];
+    let mut label = section.label;
+    let is_heading = matches!(label.style, Style::Heading(_));
+    let (strength, is_exact) =
+        match (strength(label.name), is_heading.then(|| strength(label.value)).flatten()) {
+            (Some(named), _) => named,
+            (None, Some((strength, _))) => {
+                (label.name, label.value) = (label.value, "");
+                (strength.min(Strength::Loose), false)
+            }
+            (None, None) => return None,
+        };
+    let words = fold(label.name);
+    if !is_exact && !section.is_prominent() && !label.name.starts_with('*') && words.split(' ').count() > 5 {
+        return None;
+    }
+    let qualifier = if is_heading { fold(label.value) } else { String::new() };
+    let is_only_qualified = section.is_title || is_group(&qualifier) || date_in(label.value).is_some();
+    if is_heading
+        && (is_only_qualified
+            || mentions(&qualifier, OPTIONS)
+            || super::vocabulary::strength(label.value).is_some())
+    {
+        label.value = "";
+    }
+    let lines = outline.lines_of(section, MAX_LINES);
+    let mut items = template::entry(label, lines, true).items;
+    if is_heading && !label.value.is_empty() {
+        // The heading's own words stand apart from the paragraph under it.
+        items = template::entry(super::label::Label { value: "", ..label }, lines, true).items;
+        items.insert(0, Item { shape: Shape::Heading, ..Item::new(label.value, lines[0].number) });
+    }
+    let mut is_doubtful = mentions(&words, OPTIONS)
+        || mentions(&qualifier, OPTIONS)
+        || (!is_exact && mentions(&words, ASIDES))
+        || (is_heading && is_done(section.label.value))
+        || label.name.contains("~~")
+        || (section.is_title && strength <= Strength::Loose);
+    let says_none =
+        items.first().is_some_and(|first| nothing(&first.text).is_some() && !first.text.is_empty());
+    let step = if says_none { None } else { Some(first_step(&items, strength, &mut is_doubtful)?) };
+    if let Some(step) = &step {
+        let opening = fold(&step.text[..step.text.floor_char_boundary(40)]);
+        let first_word = opening.split(' ').next().unwrap_or_default();
+        is_doubtful |= step.text.len() > MAX_LENGTH
+            || !step.text.contains(char::is_alphabetic)
+            || is_among(first_word, "see|either|all|no|none|nothing")
+            || mentions(&opening, "option a|option 1")
+            || (strength == Strength::Loose && is_among(first_word, "read|this|you"));
+    }
+    let is_verbatim = step.as_ref().is_some_and(|step| {
+        let is_source = |item: &Item| item.line == step.line && tidy(&item.text) == step.text;
+        items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
+    });
+    // A doubtful label with more words may be about something else, so it is no rival either.
+    let strength = if is_doubtful && strength == Strength::Loose { Strength::Backlog } else { strength };
+    let (is_prominent, context) = (section.is_prominent(), section.context);
+    let last_line = lines[lines.len() - 1].number;
+    Some(Offer { step, is_verbatim, is_doubtful, strength, is_prominent, context, section: index, last_line })
+}
+
+fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Option<Item> {
+    let (mut lead, mut skipped) = (None::<Item>, None::<&Item>);
+    for (index, item) in items.iter().enumerate() {
+        let is_part_of_skipped = skipped.is_some_and(|skipped| match skipped.shape {
+            Shape::Heading => item.shape != Shape::Heading,
+            _ => item.indent > skipped.indent,
+        });
+        if is_part_of_skipped {
+            continue;
+        }
+        let (text, rest) = (tidy(&item.text), &items[index + 1..]);
+        let unlabelled = text.split_once(": ").map_or(text, |(_, value)| value);
+        skipped =
+            Some(item).filter(|_| is_done(&item.text) || is_placeholder(text) || is_placeholder(unlabelled));
+        if skipped.is_some() {
+            continue;
+        }
+        let words = fold(&text[..text.floor_char_boundary(MAX_LENGTH)]);
+        let is_bold_line =
+            item.shape == Shape::Paragraph && item.text.starts_with("**") && !text.contains("**");
+        let introduces = text.ends_with([':', '：']);
+        let follows = rest.first().map(|below| below.shape);
+        let mut step = Item { text: text.into(), ..item.clone() };
+        match item.shape {
+            Shape::Heading | Shape::Paragraph
+                if follows.is_some() && (item.shape == Shape::Heading || is_bold_line) =>
+            {
+                *is_doubtful |= mentions(&words, OPTIONS);
+                if let Some(title) = bullet(text) {
+                    step.text = tidy(title).into();
+                } else if is_group(&words)
+                    || super::vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
+                {
+                    continue;
+                } else if lead.is_none() {
+                    lead = Some(step);
+                    continue;
+                }
+            }
+            Shape::Paragraph if rest.first().is_some_and(Item::is_listed) => {
+                *is_doubtful |= mentions(&words, OPTIONS);
+                let is_steps = follows == Some(Shape::Numbered) && strength != Strength::Action;
+                if (is_steps && lead.is_none() && index + 1 < items.len()) || (introduces && is_group(&words))
+                {
+                    lead = lead.or(Some(step).filter(|_| !is_group(&words) && !is_preamble(&words)));
+                    continue;
+                }
+            }
+            Shape::Code => {
+                let commands: Vec<_> =
+                    text.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect();
+                *is_doubtful |= commands.len() > 4 || commands.is_empty();
+                step.text = commands.join("\n");
+            }
+            Shape::Row => {
+                let cells = cells(text);
+                if cells.iter().any(|cell| is_done(cell)) {
+                    continue;
+                }
+                let mut worded = cells.iter().map(|cell| tidy(cell)).filter(|cell| cell.chars().count() > 10);
+                step.text = worded.next().unwrap_or(text).into();
+            }
+            _ => {}
+        }
+        if introduces || (item.is_listed() && item.text.ends_with("**") && !text.contains("**")) {
+            let is_part = |below: &&Item| {
+                below.indent > item.indent || (introduces && !item.is_listed() && below.is_listed())
+            };
+            let code = rest.first().filter(|below| below.shape == Shape::Code && introduces);
+            let parts: Vec<_> =
+                code.map_or_else(|| rest.iter().take_while(is_part).take(6).collect(), |code| vec![code]);
+            let parts: Vec<_> = parts.iter().map(|part| tidy(&part.text)).collect();
+            *is_doubtful |= introduces && parts.is_empty();
+            if !parts.is_empty() {
+                step.text = joined(&step.text, &parts.join("; "));
+            }
+        }
+        return Some(match lead {
+            Some(lead) => Item { text: joined(&lead.text, &step.text), ..lead },
+            None => step,
+        });
+    }
+    lead.filter(|_| skipped.is_none())
+}
+
+fn joined(lead: &str, rest: &str) -> String {
+    format!("{lead}{} {rest}", if lead.ends_with([':', '：', '.', '。', '!', '?']) { "" } else { ":" })
+}
+
+/// A short heading that sorts steps and is none itself, such as "High priority".
+fn is_group(words: &str) -> bool {
+    words.split(' ').count() <= 4 && words.chars().count() <= 40 && mentions(words, GROUPS)
+}
+
+/// A sentence that only leads up to a list.
+fn is_preamble(words: &str) -> bool {
+    mentions(words, "following|these|order|next|when|steps|resume|resuming|to continue")
+}
+
+fn tidy(text: &str) -> &str {
+    let text = unwrapped(checkbox(text).1);
+    text.strip_prefix("Start with: ").map_or(text, unwrapped)
+}
+
+/// Whether a leading checkbox is ticked, if there is one, and the text after it.
+pub fn checkbox(text: &str) -> (Option<bool>, &str) {
+    match text.split_at_checked(3) {
+        Some(("[ ]", rest)) => (Some(false), rest.trim_start()),
+        Some(("[x]" | "[X]", rest)) => (Some(true), rest.trim_start()),
+        _ => (None, text),
+    }
+}
+
+pub fn is_done(text: &str) -> bool {
+    const TICKS: [char; 4] = ['✅', '✓', '✔', '☑'];
+    let text = bullet(text).unwrap_or(text).trim_matches(['*', ' ', '\u{fe0f}']);
+    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成");
+    let lower = text[text.floor_char_boundary(text.len().saturating_sub(16))..].to_lowercase();
+    checkbox(text).0 == Some(true)
+        || text.starts_with("~~")
+        || text.starts_with(TICKS)
+        || text.ends_with(TICKS)
+        || words.next().is_some_and(is_verdict)
+        || words.next_back().is_some_and(is_verdict)
+        || ["(done)", "(completed)", "(resolved)", "— done"]
+            .iter()
+            .any(|mark| lower.trim_end_matches('.').ends_with(mark))
+        || is_among(&lower, "done|completed")
+}
+
+/// Sentences that speak of what is next without being a label: candidates, never an answer.
+fn in_sentences(outline: &Outline) -> Vec<Item> {
+    let cues = [
+        "next step is ",
+        "next action is ",
+        "next task is ",
+        " next: ",
+        "*next:",
+        " next step: ",
+        " next action: ",
+    ];
+    let prose = outline.lines.iter().filter(|line| line.kind == Kind::Text);
+    let sentences = prose.filter_map(|line| {
+        let text = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let lower = text.to_ascii_lowercase();
+        let end = cues.iter().find_map(|cue| Some(lower.find(cue)? + cue.len()))?;
+        let step = text[end..].trim_start_matches(['*', ' ']);
+        (!is_placeholder(step)).then(|| Item::new(step.strip_prefix("to ").unwrap_or(step), line.number))
+    });
+    sentences.take(4).collect()
+}

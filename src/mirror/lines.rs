@@ -1,0 +1,82 @@
+//! A Markdown file as lines that know whether they are only quoted, in a fence or a comment.
+
+use std::ops::Range;
+
+use crate::text::without_bom;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    /// The line that opens or closes a fence.
+    Fence,
+    Code,
+    /// Inside a comment of several lines.
+    Comment,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line<'a> {
+    /// 1-based.
+    pub number: usize,
+    /// With the line ending.
+    pub bytes: Range<usize>,
+    pub text: &'a str,
+    pub kind: Kind,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+pub fn lines(text: &str) -> Vec<Line<'_>> {
+    let mut offset = text.len() - without_bom(text).len();
+    let (mut fence, mut in_comment) = (None::<&str>, false);
+    let classify = |(index, whole): (usize, _)| {
+        let text = str::trim_end_matches(whole, ['\r', '\n']);
+        let trimmed = text.trim();
+        let kind = if let Some(opener) = fence {
+            let closes = trimmed.starts_with(opener) && fence_opener(trimmed) == Some(trimmed);
+            fence = fence.filter(|_| !closes);
+            if closes { Kind::Fence } else { Kind::Code }
+        } else if in_comment {
+            // A whole comment quoted inside this one does not end it.
+            in_comment = text.matches("-->").count() <= text.matches("<!--").count();
+            Kind::Comment
+        } else if trimmed.starts_with("<!--") && !trimmed.contains("-->") {
+            in_comment = true;
+            Kind::Comment
+        } else {
+            fence = fence_opener(trimmed);
+            if fence.is_some() { Kind::Fence } else { Kind::Text }
+        };
+        offset += whole.len();
+        Line { number: index + 1, bytes: offset - whole.len()..offset, text, kind }
+    };
+    without_bom(text).split_inclusive('\n').enumerate().map(classify).collect()
+}
+
+fn fence_opener(line: &str) -> Option<&str> {
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let info = line.trim_start_matches(mark);
+    Some(&line[..line.len() - info.len()]).filter(|opener| opener.len() >= 3 && !info.contains('`'))
+}
+
+/// The indexes of the `---` lines around front matter: first in the file, and followed by a key.
+pub fn front_matter(lines: &[Line]) -> Option<(usize, usize)> {
+    let is_rule = |line: &Line| line.text.trim_end() == "---";
+    let open = lines.iter().position(|line| !line.is_blank()).filter(|&open| is_rule(&lines[open]))?;
+    let close = open + 1 + lines[open + 1..].iter().position(is_rule)?;
+    let mut content = lines[open + 1..close].iter().filter(|line| !line.is_blank()).peekable();
+    let is_empty = content.peek().is_none();
+    let first = content.find(|line| !line.text.starts_with('#'));
+    (is_empty || first.is_some_and(|line| key_of(line.text).is_some())).then_some((open, close))
+}
+
+/// The `key` of a `key:` line, when it is one word.
+pub fn key_of(line: &str) -> Option<&str> {
+    let key = line.split_once(':')?.0.trim_end().trim_matches(['"', '\'']);
+    let is_word = key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    (is_word && !key.is_empty()).then_some(key)
+}
