@@ -1,10 +1,28 @@
 //! Turns a shell command into parts that read, write or are opaque.
+//!
+//! Syntax and programs are both allow-listed: what is not understood is opaque. `syntax` finds the
+//! simple commands, `run` peels their wrappers, and `rules` judges each program's arguments.
 
+mod args;
+mod builtins;
+mod environment;
 mod part;
 mod patch;
+mod rules;
+mod run;
+mod shell;
+mod state;
+mod stream;
+mod syntax;
+mod target;
+#[cfg(test)]
+mod tests;
+mod word;
 
 pub use part::{Effect, Part, Target, starts_with};
 pub use patch::patch_paths;
+
+const MAX_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
@@ -12,7 +30,15 @@ pub struct Options<'a> {
     pub read_commands: &'a [String],
 }
 
-pub fn classify(command: &str, _options: &Options) -> Vec<Part> {
-    let words = command.split_whitespace().map(String::from).collect();
-    vec![Part { words, effect: Effect::Opaque { reason: "is not a known read-only command" } }]
+/// The parts of a command, in the order that they run. There is always at least one.
+///
+/// A reason completes a sentence whose subject is the command.
+pub fn classify(command: &str, options: &Options) -> Vec<Part> {
+    let mut shell = shell::Shell::new(*options);
+    if command.len() > MAX_BYTES {
+        shell.opaque("is longer than 256 KB");
+    } else {
+        shell.script(command, &state::State::default(), &stream::Stream::Terminal);
+    }
+    shell.finish()
 }
