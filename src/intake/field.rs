@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::items::{Item, nothing, paths};
+use super::items::{Item, is_placeholder, nothing, paths};
 use crate::model::FreezeFields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,7 @@ impl Field {
 }
 
 /// A label or key and its value, in any format.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     /// As written. Empty for text under no label.
     pub label: String,
@@ -83,12 +83,21 @@ pub struct Entry {
     pub items: Vec<Item>,
     /// The items came as a YAML or JSON list, so each is one value already.
     pub is_list: bool,
+    /// Its lines have words that are in no item, such as a comment or a table's header.
+    pub has_more: bool,
 }
 
 impl Entry {
+    /// Drops the items that only hold a place. Their lines then count as not placed.
+    pub fn drop_placeholders(&mut self) {
+        let before = self.items.len();
+        self.items.retain(|item| !is_placeholder(&item.text));
+        self.has_more |= self.items.len() < before;
+    }
+
     /// The values for its field, and whether they leave out words, such as why there are none.
     pub fn values(&self) -> (Vec<Item>, bool) {
-        let (mut values, mut drops_words) = (Vec::new(), false);
+        let (mut values, mut drops_words) = (Vec::new(), self.has_more);
         let is_list_field = self.field.is_some_and(Field::is_list);
         for item in self.items.iter().filter(|item| !item.text.trim().is_empty()) {
             if let Some(why) = nothing(&item.text).filter(|_| is_list_field || self.items.len() == 1) {

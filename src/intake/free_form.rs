@@ -6,7 +6,7 @@ use super::field::Field;
 use super::import::Draft;
 use super::items::{Item, Shape, bullet, indent, is_placeholder, is_rule, looks_like_path};
 use super::label::{Label, Style, is_closing_tag, label_at};
-use super::vocabulary::{field_named, fold, mentions};
+use super::vocabulary::{field_named, fold, is_among, mentions};
 use super::{Format, next_action, template};
 use crate::mirror::lines::{Kind, Line, front_matter};
 
@@ -88,13 +88,14 @@ fn importable(section: &Section) -> Option<Field> {
 }
 
 fn is_among_asides(name: &str) -> bool {
-    super::vocabulary::is_among(&fold(name), "note|file|files|read|section|question|decision")
+    is_among(&fold(name), "note|file|files|read|section|question|decision")
 }
 
 fn place(outline: &Outline, section: &Section, field: Field, draft: &mut Draft) {
     let lines = outline.lines_of(section, usize::MAX);
     let mut entry = template::entry(section.label, lines, true);
-    entry.field = Some(field);
+    // Lines are marked one value at a time, so the rest stay unplaced anyway.
+    (entry.field, entry.has_more) = (Some(field), false);
     let has_list = entry.items.iter().any(Item::is_listed);
     let is_titled = matches!(section.label.style, Style::Heading(_)) && field.is_list();
     let outermost = entry.items.iter().filter(|item| item.is_listed()).map(|item| item.indent).min();
@@ -207,13 +208,14 @@ impl<'a> Outline<'a> {
     /// Marks the lines of placed values, and their label once nothing else is left under it.
     pub fn mark(&self, section: &Section, values: &[Item], draft: &mut Draft) {
         for item in values {
-            draft.mark(item.line..item.last_line + 1);
+            let has_remark = item.line == section.index + 1 && template::has_remark(section.label);
+            draft.mark(item.line + usize::from(has_remark)..item.last_line + 1);
         }
         let lines = self.lines_of(section, usize::MAX);
         let is_spent = |line: &Line| {
             line.is_blank() || draft.is_placed(line) || is_closing_tag(line.text) || is_rule(line.text)
         };
-        let says_more = !section.label.value.is_empty() || section.label.name.contains('(');
+        let says_more = !section.label.value.is_empty() || template::has_remark(section.label);
         if lines[1..].iter().all(is_spent) && (draft.is_placed(&lines[0]) || !says_more) {
             draft.mark(lines[0].number..lines[0].number + lines.len());
         }

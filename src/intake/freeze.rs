@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::field::{Entry, Field, Slot};
 use super::items::{is_rule, unwrapped};
-use super::label::label_at;
+use super::label::{heading, label_at};
 use super::structured::{json_entries, yaml_entries};
 use super::vocabulary::{field_named, template_field};
 use super::{Intake, template};
@@ -66,7 +66,7 @@ fn entries(name: &str, lines: &[Line]) -> Result<(Vec<Entry>, bool)> {
         return Ok((template::entries(lines), false));
     };
     for lines in [1..start + 1, end + 1..lines.len() + 1] {
-        entries.push(Entry { label: String::new(), field: None, lines, items: Vec::new(), is_list: false });
+        entries.push(Entry { lines, ..Entry::default() });
     }
     Ok((entries, true))
 }
@@ -74,7 +74,7 @@ fn entries(name: &str, lines: &[Line]) -> Result<(Vec<Entry>, bool)> {
 /// YAML starts with a key as programs spell them, and has none of the template's longer labels bare.
 fn is_yaml(lines: &[Line], data: std::ops::Range<usize>) -> bool {
     let is_content = |line: &&Line| !line.is_blank() && !line.text.starts_with('#') && !is_rule(line.text);
-    let Some(first) = lines[data].iter().find(is_content).map(|line| line.text) else { return false };
+    let Some(first) = lines[data.clone()].iter().find(is_content).map(|line| line.text) else { return false };
     let is_key = first.starts_with(['"', '\''])
         || key_of(first.trim_start()).is_some_and(|key| key.starts_with(|c: char| c.is_ascii_lowercase()));
     let is_template_label = |index: usize| {
@@ -84,7 +84,8 @@ fn is_yaml(lines: &[Line], data: std::ops::Range<usize>) -> bool {
                 label.depth == 0 && is_bare(label.name) && template_field(label.name).is_some()
             })
     };
-    is_key && first.contains(':') && !(0..lines.len()).any(is_template_label)
+    let has_headings = lines[data].iter().any(|line| heading(line.text).is_some_and(|(level, _)| level > 1));
+    is_key && first.contains(':') && !has_headings && !(0..lines.len()).any(is_template_label)
 }
 
 /// Returns whether the fields now hold all that the entry says.
@@ -96,7 +97,7 @@ fn place(name: &str, entry: &Entry, is_data: bool, intake: &mut Intake) -> Resul
                 .warnings
                 .push(format!("{name}:{line}: `{label}` is not a freeze field; it is kept in Notes"));
         }
-        return Ok(entry.items.is_empty() && !entry.label.is_empty());
+        return Ok(false);
     };
     let (values, drops_words) = entry.values();
     let mut values = values.into_iter().map(|item| item.text);
@@ -106,7 +107,7 @@ fn place(name: &str, entry: &Entry, is_data: bool, intake: &mut Intake) -> Resul
     }
     let Some(value) = values.next() else { return Ok(!drops_words) };
     let word = unwrapped(&value).trim_end_matches('.');
-    let (mut field, mut text, mut is_whole) = (field, value.clone(), true);
+    let (mut field, mut text, mut is_whole) = (field, value.clone(), !drops_words);
     let outcome = match field {
         Field::Prompt => return Ok(false),
         Field::Mode => choice(word).map(|mode| intake.fields.mode = Some(mode)),
@@ -114,7 +115,7 @@ fn place(name: &str, entry: &Entry, is_data: bool, intake: &mut Intake) -> Resul
         Field::To | Field::Intended => {
             let remark = [" (", " — ", " – ", " - ", ", "].iter().filter_map(|mark| word.find(mark)).min();
             text = unwrapped(&word[..remark.unwrap_or(word.len())]).trim_start_matches('@').to_lowercase();
-            is_whole = remark.is_none();
+            is_whole &= remark.is_none();
             Ok(())
         }
         // A task's title is no task id.
@@ -137,7 +138,7 @@ fn place(name: &str, entry: &Entry, is_data: bool, intake: &mut Intake) -> Resul
         }
         Ok(()) => {}
     }
-    let Slot::One(key, slot) = field.slot(&mut intake.fields) else { return Ok(true) };
+    let Slot::One(key, slot) = field.slot(&mut intake.fields) else { return Ok(is_whole) };
     match slot.as_ref().filter(|earlier| **earlier != text) {
         None => *slot = Some(text),
         Some(_) if matches!(field, Field::Next | Field::To | Field::Intended) => {
@@ -170,7 +171,7 @@ fn note(lines: &[Line]) -> Option<String> {
     let has_code = lines.first().is_some_and(|first| first.kind == Kind::Text)
         && lines.iter().any(|line| line.kind == Kind::Code);
     let is_text =
-        |line: &Line| !line.is_blank() && !is_rule(line.text) && (has_code || line.kind != Kind::Fence);
+        |line: &Line| !line.is_blank() && !is_rule(line.text) && (has_code || !line.is_bare_fence());
     let kept = &lines[lines.iter().position(is_text)?..=lines.iter().rposition(is_text)?];
     Some(kept.iter().map(|line| line.text).collect::<Vec<_>>().join("\n"))
 }

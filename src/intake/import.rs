@@ -6,15 +6,16 @@ use std::ops::Range;
 use clap::ValueEnum;
 
 use super::field::{Entry, Field, Slot};
-use super::items::{Item, is_placeholder, items};
+use super::items::{Item, items};
 use super::structured::{json_entries, yaml_entries};
+use super::vocabulary::template_field;
 use super::{Certainty, Cited, Format, Imported, free_form, template};
 use crate::error::Result;
 use crate::mirror::lines::{Kind, Line, lines};
 use crate::mirror::{checkpoint, pointer};
 use crate::model::{FreezeFields, Mode};
 
-pub const MAX_CANDIDATES: usize = 12;
+const MAX_CANDIDATES: usize = 12;
 
 pub fn read_handoff(name: &str, text: &str) -> Result<Imported> {
     let lines = lines(text);
@@ -66,13 +67,14 @@ fn from_checkpoint(name: &str, lines: &[Line]) -> Result<Draft> {
             };
             let numbers = row.lines.start + 1..row.lines.end + 1;
             let body = &lines[numbers.start..row.lines.end];
-            let mut items = items(Item::new(row.value, numbers.start), body, field != Some(Field::Questions));
-            items.retain(|item| !is_placeholder(&item.text));
-            items.iter_mut().for_each(|item| item.text = checkpoint::unescape(&item.text));
+            let items = items(Item::new(row.value, numbers.start), body, field != Some(Field::Questions));
             if items.is_empty() && !row.label.is_empty() {
                 draft.mark(numbers.clone());
             }
-            entries.push(Entry { label: row.label.into(), field, lines: numbers, items, is_list: false });
+            let mut entry = Entry { field, lines: numbers, items, ..Entry::default() };
+            entry.drop_placeholders();
+            entry.items.iter_mut().for_each(|item| item.text = checkpoint::unescape(&item.text));
+            entries.push(entry);
         }
     }
     draft.place_all(entries);
@@ -95,11 +97,9 @@ fn from_prose(lines: &[Line]) -> Draft {
     let mut draft = Draft::new(Format::Template, lines);
     let mut entries = template::entries(lines);
     // Beside `Single next action`, a list of next steps is no rival.
-    let is_looser = |entry: &Entry| super::vocabulary::template_field(&entry.label).is_none();
+    let is_looser = |entry: &Entry| template_field(&entry.label).is_none();
     entries.retain(|entry| !(is_looser(entry) && entry.field.is_some_and(|field| labels.contains(&field))));
-    for entry in &mut entries {
-        entry.items.retain(|item| !is_placeholder(&item.text));
-    }
+    entries.iter_mut().for_each(Entry::drop_placeholders);
     draft.place_all(entries);
     draft
 }

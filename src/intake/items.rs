@@ -48,7 +48,7 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
         let is_header = text.starts_with('|') && body.get(index + 1).is_some_and(|below| is_rule(below.text));
         let (shape, text) = match (line.kind, bullet(text), heading(text)) {
             (Kind::Fence | Kind::Comment, ..) => continue,
-            _ if text.is_empty() => continue,
+            _ if text.is_empty() || text == "|" => continue,
             (Kind::Code, ..) => (Shape::Code, line.text.trim_end()),
             _ if is_rule(text) || is_closing_tag(text) || is_comment || is_header => continue,
             (_, Some(rest), _) if text.starts_with(char::is_numeric) => (Shape::Numbered, rest),
@@ -133,7 +133,7 @@ pub fn is_placeholder(text: &str) -> bool {
         let inner = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
         inner.is_some_and(|inner| !inner.trim_end_matches(close).contains(close))
     };
-    [('[', ']'), ('<', '>'), ('{', '}'), ('【', '】')].into_iter().any(is_enclosed)
+    [('[', ']'), ('<', '>'), ('{', '}')].into_iter().any(is_enclosed)
         || ["", "…", "?", "???", "tbd", "todo", "tba", "xxx"]
             .iter()
             .any(|word| word.eq_ignore_ascii_case(text))

@@ -5,9 +5,9 @@ use super::field::Field;
 use super::free_form::{Context, Outline, Section, date_in};
 use super::import::Draft;
 use super::items::{Item, Shape, bullet, cells, is_placeholder, nothing, unwrapped};
-use super::label::Style;
+use super::label::{Label, Style};
 use super::template;
-use super::vocabulary::{Strength, fold, is_among, mentions, strength};
+use super::vocabulary::{self, Strength, fold, is_among, mentions, strength};
 use crate::mirror::lines::Kind;
 
 const MAX_OFFERS: usize = 200;
@@ -18,7 +18,7 @@ const MAX_LENGTH: usize = 1500;
 const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
     one of|any of|no particular order|any order|future|later|someday|long term|opcional|opciones|opcoes|posibles|\
     候选|可选|候補|후보";
-const GROUPS: &str = "immediate|immediately|now|today|tomorrow|priority|priorities|short term|urgent|critical|high|\
+const GROUPS: &str = "immediate|immediately|now|today|tomorrow|this week|priority|priorities|short term|urgent|critical|high|\
     must|p0|p1|steps|tasks|order|inmediato|imediato|prioridad|prioridade|优先|立即|短期|優先|즉시|우선";
 /// Sections about the next session that hold something other than its work.
 const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
@@ -137,9 +137,7 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     let qualifier = if is_heading { fold(label.value) } else { String::new() };
     let is_only_qualified = section.is_title || is_group(&qualifier) || date_in(label.value).is_some();
     if is_heading
-        && (is_only_qualified
-            || mentions(&qualifier, OPTIONS)
-            || super::vocabulary::strength(label.value).is_some())
+        && (is_only_qualified || mentions(&qualifier, OPTIONS) || vocabulary::strength(label.value).is_some())
     {
         label.value = "";
     }
@@ -147,7 +145,7 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     let mut items = template::entry(label, lines, true).items;
     if is_heading && !label.value.is_empty() {
         // The heading's own words stand apart from the paragraph under it.
-        items = template::entry(super::label::Label { value: "", ..label }, lines, true).items;
+        items = template::entry(Label { value: "", ..label }, lines, true).items;
         items.insert(0, Item { shape: Shape::Heading, ..Item::new(label.value, lines[0].number) });
     }
     let mut is_doubtful = mentions(&words, OPTIONS)
@@ -165,13 +163,16 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         is_doubtful |= step.text.len() > MAX_LENGTH
             || !step.text.contains(char::is_alphabetic)
             || is_among(first_word, "see|either|all|no|none|nothing")
-            || mentions(&opening, "option a|option 1")
+            || mentions(&opening, "option a|option 1|candidates|this document|this file|this section")
+            || (step.text.len() < 40 && mentions(&opening, "above|below|the steps"))
+            || (section.is_title && strength < Strength::Action && step.shape == Shape::Paragraph)
             || (strength == Strength::Loose && is_among(first_word, "read|this|you"));
     }
-    let is_verbatim = step.as_ref().is_some_and(|step| {
-        let is_source = |item: &Item| item.line == step.line && tidy(&item.text) == step.text;
-        items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
-    });
+    let is_verbatim = is_exact
+        && step.as_ref().is_some_and(|step| {
+            let is_source = |item: &Item| item.line == step.line && tidy(&item.text) == step.text;
+            items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
+        });
     // A doubtful label with more words may be about something else, so it is no rival either.
     let strength = if is_doubtful && strength == Strength::Loose { Strength::Backlog } else { strength };
     let (is_prominent, context) = (section.is_prominent(), section.context);
@@ -204,13 +205,12 @@ fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Opt
         let mut step = Item { text: text.into(), ..item.clone() };
         match item.shape {
             Shape::Heading | Shape::Paragraph
-                if follows.is_some() && (item.shape == Shape::Heading || is_bold_line) =>
+                if item.shape == Shape::Heading || (is_bold_line && follows.is_some()) =>
             {
                 *is_doubtful |= mentions(&words, OPTIONS);
                 if let Some(title) = bullet(text) {
                     step.text = tidy(title).into();
-                } else if is_group(&words)
-                    || super::vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
+                } else if is_group(&words) || vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
                 {
                     continue;
                 } else if lead.is_none() {
@@ -218,12 +218,12 @@ fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Opt
                     continue;
                 }
             }
-            Shape::Paragraph if rest.first().is_some_and(Item::is_listed) => {
+            Shape::Paragraph if leads_to_list(rest) => {
                 *is_doubtful |= mentions(&words, OPTIONS);
-                let is_steps = follows == Some(Shape::Numbered) && strength != Strength::Action;
-                if (is_steps && lead.is_none() && index + 1 < items.len()) || (introduces && is_group(&words))
-                {
-                    lead = lead.or(Some(step).filter(|_| !is_group(&words) && !is_preamble(&words)));
+                let is_filler = introduces && (is_group(&words) || is_preamble(&words));
+                let has_parts = introduces && follows != Some(Shape::Numbered);
+                if is_filler || (strength != Strength::Action && !has_parts) {
+                    lead = lead.or(Some(step).filter(|_| !is_filler));
                     continue;
                 }
             }
@@ -264,6 +264,12 @@ fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Opt
     lead.filter(|_| skipped.is_none())
 }
 
+/// Whether a list, or a heading for one, follows within two more paragraphs.
+fn leads_to_list(rest: &[Item]) -> bool {
+    let next = rest.iter().take(3).find(|item| item.shape != Shape::Paragraph);
+    next.is_some_and(|item| item.is_listed() || item.shape == Shape::Heading)
+}
+
 fn joined(lead: &str, rest: &str) -> String {
     format!("{lead}{} {rest}", if lead.ends_with([':', '：', '.', '。', '!', '?']) { "" } else { ":" })
 }
@@ -275,7 +281,7 @@ fn is_group(words: &str) -> bool {
 
 /// A sentence that only leads up to a list.
 fn is_preamble(words: &str) -> bool {
-    mentions(words, "following|these|order|next|when|steps|resume|resuming|to continue")
+    mentions(words, "following|order|steps|resuming|to resume|to continue") && words.split(' ').count() <= 10
 }
 
 fn tidy(text: &str) -> &str {

@@ -18,10 +18,11 @@ pub fn yaml_entries(name: &str, yaml: &str, first_line: usize) -> Result<Vec<Ent
             Error::at(name, first_line, "expected keys with values").hint("Write `next: the next action`.")
         );
     };
+    let line_count = yaml.lines().count();
     let mut keys = yaml::keys(yaml).into_iter();
     let entries = pairs.into_iter().map(|(label, node)| {
         let (line, count) =
-            keys.next().map_or((1, yaml.lines().count()), |key| (key.line, yaml[key.lines].lines().count()));
+            keys.next().map_or((1, line_count), |key| (key.line, yaml[key.lines].lines().count()));
         let line = first_line + line - 1;
         entry(label, &node, line..line + count)
     });
@@ -53,10 +54,16 @@ pub fn json_entries(name: &str, json: &str, first_line: usize) -> Result<Vec<Ent
 }
 
 pub fn entry(label: String, node: &Node, lines: std::ops::Range<usize>) -> Entry {
-    let is_block = |text: &str| text.ends_with('\n');
-    let item = |text: String| Item::new(if is_block(&text) { text.trim_end() } else { &text }, lines.start);
+    let item = |text: String| Item::new(text.trim_end(), lines.start);
     let items = node.texts().into_iter().map(item).collect();
-    Entry { field: field_named(&label), label, lines, items, is_list: matches!(node, Node::List(_)) }
+    Entry {
+        field: field_named(&label),
+        label,
+        lines,
+        items,
+        is_list: matches!(node, Node::List(_)),
+        has_more: false,
+    }
 }
 
 fn node(value: Value) -> Node {

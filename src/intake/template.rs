@@ -78,13 +78,7 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
     let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([lines.len()]);
     let entries = starts.iter().zip(ends).map(|(&(start, label), end)| match label {
         Some(label) => entry(label, &lines[start..end], false),
-        None => Entry {
-            label: String::new(),
-            field: None,
-            lines: start + 1..end + 1,
-            items: Vec::new(),
-            is_list: false,
-        },
+        None => Entry { lines: start + 1..end + 1, ..Entry::default() },
     });
     entries.collect()
 }
@@ -97,6 +91,7 @@ pub fn entry(label: Label, lines: &[Line], wraps: bool) -> Entry {
     if let Some(node) = yaml_value(label, &lines[1..], is_list_field) {
         let mut entry = structured::entry(label.name.into(), &node, numbers.clone());
         entry.items.iter_mut().for_each(|item| item.last_line = numbers.end - 1);
+        entry.has_more = has_remark(label) || lines.iter().any(|line| line.text.contains("\" #"));
         return entry;
     }
     let first = Item { indent: label.depth / 2, ..Item::new(label.value, numbers.start) };
@@ -114,7 +109,20 @@ pub fn entry(label: Label, lines: &[Line], wraps: bool) -> Entry {
     {
         item.text = unwrapped(&item.text).into();
     }
-    Entry { label: label.name.into(), field, lines: numbers, items, is_list: false }
+    let mut covering = items.iter().peekable();
+    let is_left_out = |line: &Line| {
+        while covering.next_if(|item| item.last_line < line.number).is_some() {}
+        let is_markup = is_closing_tag(line.text) || line.is_bare_fence();
+        covering.peek().is_none_or(|item| item.line > line.number)
+            && line.text.contains(char::is_alphanumeric)
+            && !is_markup
+    };
+    let has_more = has_remark(label) || lines[1..].iter().any(is_left_out);
+    Entry { label: label.name.into(), field, lines: numbers, items, is_list: false, has_more }
+}
+
+pub fn has_remark(label: Label) -> bool {
+    label.name.contains(['(', '（', '['])
 }
 
 /// A value written as YAML would have it: in quotes, in brackets or as a block.

@@ -49,7 +49,7 @@ const FIELDS: [(Field, &str); 20] = [
     (
         Field::Blockers,
         "blockers|blocker|blocked on|blocked by|blocking|blocking issues|blockers concerns|\
-        active blockers|current blockers|known blockers|open blockers|blockers risks|risks blockers|\
+        active blockers|remaining blockers|current blockers|known blockers|open blockers|blockers risks|risks blockers|\
         blockers and risks|blockers issues|blockers open questions|open questions blockers|bloqueos|\
         bloqueadores|bloqueios|blocages|blockaden|блокеры|阻塞|阻塞项|当前阻塞|ブロッカー|블로커",
     ),
@@ -127,7 +127,7 @@ const FILLERS: &str = "the|my|our|your|a|s|recommended|suggested|proposed|planne
 const SHARPENERS: &str = "immediate|immediately|exact|single|very|one|inmediato|inmediatos|inmediata|imediato|\
     imediatos|imediata|exacto|exato|immediates";
 
-const NOTHING: &str = "none|nothing|n a|nil|null|no blockers|no blocker|no active blockers|no known blockers|\
+const NOTHING: &str = "none|nothing|n a|nil|null|no blockers|nothing blocked|no blocker|no active blockers|no known blockers|\
     no current blockers|no open questions|no questions|not blocked|no next action|no next step|no next steps|\
     no further action|no further work|no action needed|no action required|all done|ninguno|ninguna|nada|\
     nenhum|nenhuma|aucun|aucune|rien|keine|nichts|nessuno|nessuna|geen|brak|yok|нет|немає|无|無|暂无|暫無|\
@@ -233,6 +233,9 @@ pub fn strength(label: &str) -> Option<(Strength, bool)> {
     let name = name_of(label);
     if let Some(strength) = exact_strength(&name) {
         return Some((strength, true));
+    }
+    if FIELD_BY_PHRASE.contains_key(name.as_str()) {
+        return None;
     }
     let words: Vec<_> = name.split(' ').filter(|word| !is_among(word, SHARPENERS)).collect();
     if words.len() > 9 {

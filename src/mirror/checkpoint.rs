@@ -210,10 +210,15 @@ fn listed_path(path: &str) -> String {
 fn escape(text: &str) -> String {
     let line = one_line(text).replace("<\\", "<\\\\").replace("<!-", "<\\!-");
     let line = crate::text::printable(&line);
-    if line.trim_start_matches('\\').starts_with('[') { format!("\\{line}") } else { line.into() }
+    if is_bracketed(&line) { format!("\\{line}") } else { line.into() }
+}
+
+fn is_bracketed(line: &str) -> bool {
+    let inner = line.trim_matches(['\\', '*', '_', '`', '.']);
+    inner.starts_with(['[', '<', '{']) && inner.ends_with([']', '>', '}'])
 }
 
 pub fn unescape(line: &str) -> String {
-    let bracketed = line.strip_prefix('\\').filter(|rest| rest.trim_start_matches('\\').starts_with('['));
+    let bracketed = line.strip_prefix('\\').filter(|rest| is_bracketed(rest));
     bracketed.unwrap_or(line).replace("<\\!-", "<!-").replace("<\\\\", "<\\")
 }

@@ -28,6 +28,12 @@ impl Line<'_> {
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
+
+    /// A fence line with no more on it than a language's name.
+    pub fn is_bare_fence(&self) -> bool {
+        self.kind == Kind::Fence
+            && self.text.trim_matches(['`', '~', ' ']).bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
 }
 
 pub fn lines(text: &str) -> Vec<Line<'_>> {

@@ -1,0 +1,165 @@
+use super::{read_handoff, windows};
+use crate::intake::{Certainty, Format, Imported};
+use crate::model::FreezeFields;
+
+fn read(text: &str) -> Imported {
+    let imported = read_handoff("f", text).unwrap();
+    assert_eq!(read_handoff("f", &windows(text)).unwrap(), imported);
+    imported
+}
+
+fn cited(imported: &Imported) -> Vec<(&str, &str, usize)> {
+    imported.values.iter().map(|value| (value.field, value.text.as_str(), value.line)).collect()
+}
+
+#[test]
+fn a_next_action_is_found_under_any_shape_of_label() {
+    for text in [
+        "## Next step\n\nAdd the\nroute\n\nIt is small.",
+        "## 7. 🚀 Recommended Next Steps (in order)\n1. **Add the route**\n2. Ship",
+        "## Next steps\n- [x] Plan\n  - detail\n- ~~Draft~~\n- ✅ Sketch\n- [ ] Add the route",
+        "## Next steps\nDo these in order:\n\n1. Add the route\n2. Ship",
+        "## Next steps\n### Immediate\n- Add the route\n### Later\n- Ship",
+        "## Next steps\n### 1. Plan (done)\nAll good.\n### 2. Add the route\nIt is small.",
+        "## Next steps\n| # | Task | Owner |\n|---|---|---|\n| 1 | Add the route | me |",
+        "## Next: Add the route",
+        "## Next session\nWelcome back.\n\n**First action:** Add the route",
+        "## Exact next action\n```sh\n# why\nAdd the route\n```",
+        "NEXT STEPS\n----------\n1) Add the route",
+        "**Next action:** `Add the route`\n**Owner:** me\n\n## Next steps\n1. Ship",
+        "## Status\n- **Next up**: Add the route\n- Branch: main",
+        "| Key | Value |\n|---|---|\n| Next step | Add the route |",
+        "---\nnext_action: \"Add the route\"\nstatus: paused\n---\n## Next steps\n1. Ship",
+        "<remaining_work>\n- Ship\n</remaining_work>\n<next_action>\nStart with: Add the route\n</next_action>",
+        "{\"status\": \"paused\", \"next_action\": \"Add the route\"}",
+        "## Previous session\nNext step: Plan\n## Next steps\n1. Add the route",
+        "## Current task\nRoutes.\nNext: Add the route\n## Work of 2026-01-02\nNext: Plan",
+        "```\nSingle next action: [what]\nBlocked:\nCompleted:\n```\n## Next\nAdd the route",
+        "## Próximos pasos\n1. Add the route",
+        "## Nächste Schritte\n- Add the route",
+        "## Следующий шаг\nAdd the route",
+        "## 五、下一步计划\n1、Add the route",
+        "**次のアクション**：Add the route",
+        "### 다음 단계\n1. Add the route",
+    ] {
+        let imported = read(text);
+        assert_eq!(imported.fields.next.as_deref(), Some("Add the route"), "{text}");
+        assert_eq!((imported.next, imported.format), (Certainty::Found, Format::FreeForm));
+    }
+}
+
+#[test]
+fn a_step_that_introduces_its_parts_brings_them_along() {
+    for (text, next) in [
+        ("## Next step\nRun:\n```\nmake test\n```", "Run: make test"),
+        ("## Next steps\n1. Fix these:\n   - a\n   - b\n2. Ship", "Fix these: a; b"),
+        ("## Next steps\nThe plan is agreed.\n\n### 1. Add the route", "The plan is agreed. Add the route"),
+        ("## Next — Phase 2\n1. Add the route", "Phase 2: Add the route"),
+    ] {
+        assert_eq!(read(text).fields.next.as_deref(), Some(next));
+    }
+}
+
+#[test]
+fn no_next_action_is_invented() {
+    for text in [
+        "",
+        "# Notes\nWe use Next.js: it is quick.\n## Next.js setup\nInstall it.",
+        "## Next steps\n1. [First priority]\n2. [Second priority]",
+        "## Next steps\nNone — the project is finished.\n## Backlog\n- Rewrite",
+        "## Next steps\n- [x] Plan\n- [x] Ship",
+        "## Next steps\n\n## Setup\nInstall it.",
+        "Next step:\nBranch: main",
+        "**Next action:** TBD",
+        "Write it so:\n```\n## Next steps\n1. Add the route\n```",
+        "<!--\nNext step: Add the route\n-->",
+        "Next owner: reviewer",
+    ] {
+        let imported = read(text);
+        assert_eq!((imported.next, imported.fields.next), (Certainty::None, None), "{text}");
+    }
+}
+
+#[test]
+fn doubt_gives_candidates_and_no_answer() {
+    for (text, lines) in [
+        ("## 2026-01-01\n### Next steps\n1. Plan\n## 2026-01-02\nNext: Ship", &[3, 5][..]),
+        ("## Session 1\nNext step: Plan\n## Session 2\nNext step: Ship", &[2, 4]),
+        ("## 2026-01-01\nNext step: Plan\n## 2026-01-02\nPlanned it.", &[2]),
+        ("## Next steps\n1. Plan\n## Next steps\n1. Ship", &[2, 4]),
+        ("## Next steps (pick one)\n- Plan\n- Ship", &[2]),
+        ("## Possible next steps\n- Plan\n- Ship", &[2]),
+        ("## Next steps\n### Option A\nPlan\n### Option B\nShip", &[2]),
+        ("## Next steps\nSee TODO.md.", &[2]),
+        ("## Remaining work\n- Plan\n- Ship", &[2]),
+        ("## Archive\n### Next step\nPlan", &[3]),
+        ("It works. The next step is to ship.", &[1]),
+    ] {
+        let imported = read(text);
+        assert_eq!((imported.next, &imported.fields.next), (Certainty::Unsure, &None), "{text}");
+        assert_eq!(
+            imported.candidates.iter().map(|candidate| candidate.line).collect::<Vec<_>>(),
+            lines,
+            "{text}"
+        );
+        assert_eq!(imported.unplaced, text);
+    }
+}
+
+#[test]
+fn values_are_cited_and_the_rest_is_kept_verbatim() {
+    let imported = read(
+        "# Handoff\n\nPhase: 2 of 4\n\n## Completed\n- [x] Parser\n- [ ] Lexer\n\n## Blockers/Concerns\n\n- CI is\n  red\n\n\
+         ## Constraints\n- Python 3\n\n## Next steps\n1. Add the route\n2. Ship\n",
+    );
+    let values = [
+        ("phase", "2 of 4", 3),
+        ("completed", "Parser", 6),
+        ("blockers", "CI is red", 11),
+        ("next", "Add the route", 18),
+    ];
+    assert_eq!(cited(&imported), values);
+    let rest =
+        "# Handoff\n\n## Completed\n- [ ] Lexer\n\n## Constraints\n- Python 3\n\n## Next steps\n2. Ship";
+    assert_eq!(imported.unplaced, rest);
+}
+
+#[test]
+fn a_template_grants_nothing() {
+    let imported = read(
+        "Current phase: [phase]\nBlocked: CI\nNext owner: lead\nSingle next action: go\nReason: incident\nMode: build",
+    );
+    assert_eq!(imported.format, Format::Template);
+    assert_eq!(cited(&imported), [("blockers", "CI", 2), ("next", "go", 4)]);
+    assert!(imported.unplaced.ends_with("Next owner: lead\nReason: incident\nMode: build"));
+}
+
+#[test]
+fn two_filled_templates_are_a_doubt() {
+    let template = |next: &str| {
+        format!("Current phase: a\nBlocked: none\nSingle next action: {next}\nResume prompt: hi\n\n")
+    };
+    let imported = read(&(template("plan") + &template("ship")));
+    assert_eq!((imported.next, imported.candidates.len()), (Certainty::Unsure, 2));
+}
+
+#[test]
+fn a_checkpoint_has_no_value_in_a_placeholder() {
+    let blank = "<!-- STATUS -->\nEpic: Combat\nFeature:\n<!-- /STATUS -->\n<!-- CHECKPOINT -->\n**Branch:** `[branch]`\n\
+        **Next step:** [what to do]\n**Blocked on:** [a line, or `nothing`]\n<!-- /CHECKPOINT -->\n## Next\nstale";
+    let imported = read(blank);
+    assert_eq!((imported.format, imported.next), (Format::Checkpoint, Certainty::None));
+    assert_eq!(imported.fields, FreezeFields::default());
+    assert!(imported.unplaced.starts_with("Epic: Combat\n**Branch:**"));
+}
+
+#[test]
+fn a_pointer_gives_its_fields_and_keeps_other_keys() {
+    let imported = read(
+        "---\nactive_section: 1.10\nmode: Prep\nnext_action: fix #12\nreading:\n  - a, b.md\nowner: x\n---\n\nLog",
+    );
+    let values =
+        [("section", "1.10", 2), ("mode", "Prep", 3), ("next", "fix #12", 4), ("reading", "a, b.md", 5)];
+    assert_eq!(cited(&imported), values);
+    assert_eq!((imported.format, imported.unplaced.as_str()), (Format::Pointer, "owner: x\n\nLog"));
+}
