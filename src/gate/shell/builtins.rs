@@ -3,7 +3,7 @@
 use super::Effect;
 use super::args::{Args, listed};
 use super::environment::assignment;
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::state::{Dirs, Flow, State};
 use super::stream::Stream;
 use super::word::{Atom, Word, unknown_atoms};
@@ -39,7 +39,7 @@ impl Shell<'_> {
                 let valued = if name == "read" { "-d -n -N -p -t -u" } else { "-d -n -s -u" };
                 let args = Args::parse(rest, valued);
                 understood = args.only("-r -s -a -t", valued);
-                let value: Vec<_> = unknown_atoms("…", *input != Stream::Names, false).collect();
+                let value: Vec<_> = unknown_atoms("…", input.hides_flag(), false).collect();
                 for (index, word) in args.operands.iter().enumerate() {
                     self.note_variable(&word.text, None);
                     flow.ok.set(&word.text, (index == 0).then_some(&value));

@@ -2,7 +2,7 @@
 
 use super::Effect;
 use super::args::listed;
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::state::State;
 use super::word::Word;
 
@@ -47,6 +47,9 @@ fn steers(name: &str, value: Option<&str>) -> bool {
 
 impl Shell<'_> {
     pub fn note_variable(&mut self, name: &str, value: Option<&str>) {
+        if !self.spend(200) {
+            return;
+        }
         if steers(name, value) || self.env.len() >= MAX_VARIABLES {
             let reason = "sets a variable that can change what programs run or write";
             let word = Word::literal(&format!("{name}={}", value.unwrap_or("…")));

@@ -10,7 +10,7 @@ mod part;
 mod patch;
 mod rules;
 mod run;
-mod shell;
+mod simulation;
 mod state;
 mod stream;
 mod syntax;
@@ -34,7 +34,7 @@ pub struct Options<'a> {
 ///
 /// A reason completes a sentence whose subject is the command.
 pub fn classify(command: &str, options: &Options) -> Vec<Part> {
-    let mut shell = shell::Shell::new(*options);
+    let mut shell = simulation::Shell::new(*options);
     if command.len() > MAX_BYTES {
         shell.opaque("is longer than 256 KB");
     } else {

@@ -3,7 +3,7 @@
 use super::args::{Args, listed};
 use super::environment::assignment;
 use super::rules::{self, find};
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::state::{Flow, State};
 use super::stream::Stream;
 use super::word::Word;
@@ -60,7 +60,7 @@ fn program(word: &Word) -> Option<&str> {
 
 impl Shell<'_> {
     pub fn run(&mut self, words: &[Word], state: &State, input: &Stream) -> Flow {
-        let cost = words.iter().map(|word| word.text.len() + 8).sum();
+        let cost = words.iter().map(|word| word.text.len() + 32).sum();
         let flow = self.spend(cost).then(|| self.nested(|shell| shell.dispatch(words, state, input)));
         flow.flatten().flatten().unwrap_or_else(|| Flow::from(state))
     }
@@ -177,7 +177,7 @@ impl Shell<'_> {
                 return Stream::Unknown;
             }
             "xargs" => {
-                let hides_flag = *input != Stream::Names || args.has("-a --arg-file");
+                let hides_flag = input.hides_flag() || args.has("-a --arg-file");
                 let marker = args.values("-I --replace").last().map(|word| word.text.as_str());
                 let command = match marker.or(args.has("-i --replace").then_some("{}")) {
                     Some(marker) => find::substitute(command, marker, &Word::unknown(marker, hides_flag)),

@@ -13,8 +13,11 @@ pub enum Stream {
         text: Rc<str>,
         exact: bool,
     },
-    /// File names, revisions or numbers, none of which is an option.
+    /// File names or revisions, none of which is an option.
     Names,
+    Numbers,
+    /// Lines that begin with a number and a colon, as from `grep -n`.
+    Numbered,
     Unknown,
 }
 
@@ -24,10 +27,28 @@ const GIT_NAME_FLAGS: &str =
     "--name-only --show-current --show-toplevel --abbrev-ref --short --verify --count";
 
 impl Stream {
+    pub fn hides_flag(&self) -> bool {
+        !matches!(self, Self::Names | Self::Numbers)
+    }
+
     pub fn printed_by(program: &str, words: &[Word], input: &Self) -> Self {
         let has = |flags| words.iter().any(|word| listed(flags, &word.text));
         let names = match (program, words) {
             ("cat", []) if *input != Self::Terminal => return input.clone(),
+            ("npm" | "pnpm" | "brew" | "go" | "rustc", [verb, rest @ ..]) => {
+                listed("root prefix --prefix env --print", &verb.text) && rest.len() <= 1 && !has("GOFLAGS")
+            }
+            ("command", _) => has("-v"),
+            ("cut", _) if *input == Self::Numbered && has("-d:") && has("-f1") && words.len() == 2 => {
+                return Self::Numbers;
+            }
+            ("wc", [flag]) if listed("-l -c -w", &flag.text) => return Self::Numbers,
+            ("git", [verb, rest @ ..]) if listed("rev-list log", &verb.text) => {
+                let args = Args::parse(rest, "-n");
+                let hashes =
+                    verb.text == "rev-list" || has("--format=%h --format=%H --pretty=%h --pretty=%H");
+                hashes && args.only("--format --pretty --reverse --all --max-parents -0 -1 -2 -3 -4 -5", "-n")
+            }
             ("find", _) => !has("-printf -exec -execdir"),
             ("fd" | "fdfind", _) => !Args::parse(words, "").has("-x -X --exec --exec-batch --format"),
             ("git", [verb, rest @ ..]) => {
@@ -36,16 +57,22 @@ impl Stream {
                         && Args::parse(rest, "").only(GIT_NAME_FLAGS, "--cached --staged --diff-filter -z")
             }
             ("grep" | "rg", _) => {
-                let args = Args::parse(words, "");
+                let args = Args::parse(words, "-m");
+                let one_file = matches!(args.operands[..], [_, file] if file.exact().is_some());
+                if program == "grep" && one_file && args.has("-n") && args.only("-n -i -E -F -w", "-m") {
+                    return Self::Numbered;
+                }
                 args.has("-l --files --files-with-matches")
                     || (*input == Self::Names && args.operands.len() == 1 && args.only("-v -i -E -F", ""))
             }
             ("head" | "tail" | "sort" | "uniq", _) => {
                 let args = Args::parse(words, "-n -k");
-                *input == Self::Names && args.operands.is_empty() && !args.has("-c --bytes")
+                let kept = matches!(input, Self::Names | Self::Numbers | Self::Numbered);
+                let whole_lines = args.operands.is_empty() && !args.has("-c --bytes --count");
+                return if kept && whole_lines { input.clone() } else { Self::Unknown };
             }
             ("date", [format]) => format.text.starts_with("+%") && !format.text.contains(" -"),
-            ("seq", _) => words.iter().all(|word| word.text.parse::<u64>().is_ok()),
+            ("seq", _) if words.iter().all(|word| word.text.parse::<u64>().is_ok()) => return Self::Numbers,
             _ => listed(PRINT_NAMES, program) && !words.iter().any(|word| word.text == "--"),
         };
         if names { Self::Names } else { Self::Unknown }

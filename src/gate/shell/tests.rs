@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::state::State;
 use super::stream::Stream;
 use super::*;
@@ -97,6 +97,7 @@ fn reads_pass_in_any_syntax() {
             "for i in {1..3}; do echo $i; done; for ((i = 0; i < 3; i++)); do echo $i; done",
             "find . -name '*.rs' | sort | while IFS= read -r f; do sed -n 1p \"$f\"; done",
             "git ls-files | xargs -n1 sed -n 1p",
+            "for i in $(seq 1 5); do sed -n \"${i}p\" a; done",
             "if [ -f a ] && [[ $x == b* || $y > 1 ]]; then cat a; elif ! test -d b; then ls; else pwd; fi",
             "[ \"$(wc -l < a)\" -gt 1 -a ! -z \"$x\" ] && [ a != b ]",
             "case $x in a|b) ls ;; *.rs) pwd ;; esac",
@@ -299,6 +300,8 @@ fn commands_past_the_limits_are_opaque() {
     assert!(passes_closed_gate(&format!("{}ls", "ls -l a && ".repeat(1000))));
     assert_eq!(summary(&format!("ls{}", " | cat".repeat(500))), "opaque");
     assert_eq!(summary(&format!("echo {}", "a".repeat(MAX_BYTES))), "opaque");
+    let search = format!("find {} -name {} -delete", "a ".repeat(20_000), "b".repeat(200_000));
+    assert!(summary(&search).len() < 2 * search.len());
     for (open, close) in [("( ", " )"), ("echo $(", ")"), ("echo \"$(", ")\""), ("env ", ""), ("eval ", "")] {
         assert!(!passes_closed_gate(&format!("{}ls{}", open.repeat(5000), close.repeat(5000))), "{open}");
     }
@@ -348,13 +351,13 @@ proptest! {
 fn labelled_corpus_passes_98_percent_of_reads_and_nothing_else() {
     let corpus = std::fs::read_to_string(std::env::var("SHELL_CORPUS").expect("SHELL_CORPUS")).unwrap();
     let (mut reads, mut denied, mut others, mut leaked) = (0, 0, 0, 0);
-    let mut slowest = std::time::Duration::ZERO;
+
     for line in corpus.lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let (command, is_read) = (case["command"].as_str().unwrap(), case["label"] == "read");
-        let start = std::time::Instant::now();
+
         let wrong = passes_closed_gate(command) != is_read;
-        slowest = slowest.max(start.elapsed());
+
         let (total, misses) = if is_read { (&mut reads, &mut denied) } else { (&mut others, &mut leaked) };
         *total += 1;
         *misses += usize::from(wrong);
@@ -367,9 +370,6 @@ fn labelled_corpus_passes_98_percent_of_reads_and_nothing_else() {
             );
         }
     }
-    println!(
-        "{} of {reads} reads pass, and {leaked} of {others} others; slowest {slowest:?}",
-        reads - denied
-    );
+    println!("{} of {reads} reads pass, and {leaked} of {others} others", reads - denied);
     assert!(leaked == 0 && denied * 50 <= reads);
 }

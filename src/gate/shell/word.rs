@@ -18,7 +18,9 @@ pub enum Atom {
         flag: bool,
         splits: bool,
     },
-    /// The source of such text, for messages.
+    /// A number known only at run time.
+    Number,
+    /// The source of either, for messages.
     Spelt(char),
 }
 
@@ -36,6 +38,8 @@ pub struct Word {
     /// Whether it could become several words.
     pub splits: bool,
     pub in_home: bool,
+    /// The text with `1` for each number, if nothing but numbers is unknown.
+    pub sample: Option<String>,
 }
 
 impl Word {
@@ -64,8 +68,14 @@ impl Word {
                     word.splits |= splits;
                     word.unknown_from.get_or_insert(word.text.len());
                 }
+                Atom::Number => {
+                    word.unknown_from.get_or_insert(word.text.len());
+                }
                 Atom::Quotes | Atom::Break => {}
             }
+        }
+        if atoms.contains(&Atom::Number) {
+            word.sample = sample(atoms);
         }
         let has = |c| atoms.contains(&Atom::Bare(c));
         if has('*') || has('?') || (has('[') && has(']')) {
@@ -115,6 +125,17 @@ fn ends_name(rest: &[Atom]) -> bool {
     )
 }
 
+fn sample(atoms: &[Atom]) -> Option<String> {
+    let shown = atoms.iter().filter(|atom| !matches!(atom, Atom::Spelt(_) | Atom::Quotes));
+    shown
+        .map(|atom| match *atom {
+            Atom::Number => Some('1'),
+            Atom::Bare(c) | Atom::Quoted(c) => Some(c),
+            _ => None,
+        })
+        .collect()
+}
+
 fn pattern(atoms: &[Atom]) -> String {
     let mut pattern = String::new();
     for atom in atoms {
@@ -136,7 +157,11 @@ pub fn push_escaped(pattern: &mut String, c: char) {
 }
 
 pub fn unknown_atoms(source: &str, flag: bool, splits: bool) -> impl Iterator<Item = Atom> {
-    std::iter::once(Atom::Unknown { flag, splits }).chain(source.chars().take(80).map(Atom::Spelt))
+    spelt(Atom::Unknown { flag, splits }, source)
+}
+
+pub fn spelt(unknown: Atom, source: &str) -> impl Iterator<Item = Atom> {
+    std::iter::once(unknown).chain(source.chars().take(80).map(Atom::Spelt))
 }
 
 /// The words that one typed word becomes, by brace expansion and field splitting.
@@ -158,7 +183,7 @@ pub fn fields(atoms: Vec<Atom>) -> Vec<Vec<Atom>> {
         }
         if marks.len() == 2 {
             // A range. One of letters could spell an option.
-            let flag = before.is_empty() && !matches!(atoms[1], Atom::Bare('0'..='9'));
+            let flag = !matches!(atoms[marks[0] + 1], Atom::Bare('0'..='9'));
             let range: Vec<_> = unknown_atoms("…", flag, true).collect();
             pending.push([before, &range, after].concat());
         } else {

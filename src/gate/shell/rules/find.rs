@@ -42,6 +42,11 @@ const WRITES: &str = "-fprint -fprint0 -fprintf -fls";
 const VALUED: &str = "-name -iname -path -ipath -wholename -regex -iregex -type -newer -newermt -mtime -mmin -size \
     -maxdepth -mindepth -user -group -perm -printf";
 
+const MAX_NAME_BYTES: usize = 255;
+/// Past these sizes, a command is judged once, for matches that are not known.
+const MAX_ROOTS: usize = 8;
+const MAX_BYTES: usize = 2048;
+
 #[derive(Default)]
 struct Expression<'w> {
     roots: &'w [Word],
@@ -87,7 +92,7 @@ impl<'w> Expression<'w> {
     fn name(&self) -> Option<&str> {
         self.names
             .first()
-            .filter(|name| !self.branches && name.unknown_from.is_none())
+            .filter(|name| !self.branches && name.unknown_from.is_none() && name.text.len() <= MAX_NAME_BYTES)
             .map(|name| &*name.text)
     }
 
@@ -124,10 +129,9 @@ pub fn commands(program: &str, words: &[Word]) -> Vec<(Vec<Word>, bool)> {
     match program {
         "find" | "gfind" => {
             let expression = Expression::parse(words);
-            let mut matches = if expression.roots.len() > 8 { Vec::new() } else { expression.matches() };
-            if matches.is_empty() || matches.iter().any(|word| word.text.len() > 1024) {
-                matches = vec![Word::unknown("{}", false)];
-            }
+            let bytes: usize = words.iter().map(|word| word.text.len() + 1).sum();
+            let small = expression.roots.len() <= MAX_ROOTS && bytes <= MAX_BYTES;
+            let matches = if small { expression.matches() } else { vec![Word::unknown("{}", false)] };
             let each = |&(command, elsewhere): &(&[Word], bool)| {
                 matches.iter().map(|found| (substitute(command, "{}", found), elsewhere)).collect::<Vec<_>>()
             };
@@ -156,6 +160,7 @@ pub fn substitute(command: &[Word], marker: &str, value: &Word) -> Vec<Word> {
         Some(at) => Word {
             unknown_from: Some(at.min(word.known_prefix().len())),
             hides_flag: word.hides_flag || word.text.starts_with('-') || (at == 0 && value.hides_flag),
+            sample: None,
             ..word.clone()
         },
     };

@@ -177,7 +177,7 @@ fn only_looks(verb: &str, call: &Call) -> bool {
             "--check --stat --numstat --summary -v -R --verbose --reverse --cached",
             args.has_exactly("--check --stat --numstat --summary"),
         ),
-        "clean" | "add" | "rm" | "push" => {
+        "clean" | "add" | "rm" => {
             ("-n --dry-run -d -x -X -f -A -r -u -v --all --cached", args.has_exactly("-n --dry-run"))
         }
         _ => return false,

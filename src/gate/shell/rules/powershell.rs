@@ -13,7 +13,7 @@ pub const RULES: &[Rule] = &[
          Get-FileHash Get-Member Get-Help Get-Unique Get-Acl Test-Path Resolve-Path Split-Path Join-Path Select-String \
          Select-Object Sort-Object Group-Object Measure-Object Compare-Object Where-Object ForEach-Object Format-Table \
          Format-List Format-Hex Out-String Out-Null Out-Host Write-Output Write-Host ConvertFrom-Json ConvertTo-Json \
-         ConvertFrom-Csv Import-Csv Start-Sleep gci gc gi gl sls ft fl measure",
+         ConvertFrom-Csv Import-Csv Start-Sleep gci gc gi gl where sls ft fl measure",
         "has a script block or an expression that could change something",
         Check::With(|call| call.read_if(only_reads(call))),
         &[
@@ -22,6 +22,10 @@ pub const RULES: &[Rule] = &[
             ("gci | ForEach-Object { $_.FullName }", "read read"),
             ("pwsh -NoProfile -Command 'Get-Content a'", "read"),
             ("gci | Where-Object { Remove-Item $_ }", "read opaque"),
+            ("(Get-Content a | select -First 3).Count", "read read"),
+            ("gci | ? { $_.Name -match 'a' } | % { $_.Name }", "read read read"),
+            ("gci | where { rm $_ }", "read opaque"),
+            ("gci | % Delete", "read opaque"),
             ("gci | Sort-Object {rm}", "read opaque"),
             ("gci | ForEach-Object Delete", "read opaque"),
             ("Get-Content a\\; rm b", "opaque"),
@@ -46,6 +50,23 @@ pub const RULES: &[Rule] = &[
 pub fn canonical(program: &str) -> Option<&'static str> {
     let mut names = RULES.iter().flat_map(|rule| rule.programs.split_ascii_whitespace());
     program.contains('-').then(|| names.find(|name| name.eq_ignore_ascii_case(program))).flatten()
+}
+
+/// A command that begins with a cmdlet, respelt without the forms that a POSIX shell cannot parse.
+pub fn respelt(text: &str) -> Option<String> {
+    let first = text.trim_start_matches('(').split([' ', ')']).next()?;
+    canonical(first).or((first == "gci").then_some(first))?;
+    let selects = |suffix: &str| {
+        suffix.starts_with(['.', '['])
+            && suffix.chars().all(|c| c.is_ascii_alphanumeric() || ".[]-".contains(c))
+    };
+    let text = match text.rfind(')') {
+        Some(close) if text.starts_with('(') && selects(&text[close + 1..]) => &text[..=close],
+        _ => text,
+    };
+    let aliases =
+        [("| select ", "| Select-Object "), ("| ? ", "| Where-Object "), ("| % ", "| ForEach-Object ")];
+    Some(aliases.iter().fold(text.into(), |text: String, (alias, name)| text.replace(alias, name)))
 }
 
 /// The script of `pwsh -Command …`, if a POSIX shell would split it into the same commands.

@@ -35,8 +35,14 @@ impl Query {
                 .all(|wanted| words.next().map_or(Some("$"), Word::exact) == Some(wanted))
         };
         let known = global.only("-g -q --global --quiet --no-pager --user --offline --locked", self.valued);
-        let reads =
-            self.reads.split(',').any(|prefix| begins(call.words, prefix) || (known && begins(rest, prefix)));
+        // Such options may also follow a group's name, as in `docker compose -f FILE ps`.
+        let (group, after) = rest.split_at(rest.len().min(1));
+        let (inner, after) = Args::leading(after, self.valued);
+        let verbs = if inner.only("", self.valued) { &[group, after].concat() } else { rest };
+        let reads = self
+            .reads
+            .split(',')
+            .any(|prefix| begins(call.words, prefix) || (known && begins(verbs, prefix)));
         let args = if self.unless.is_empty() { Args::default() } else { call.args(self.valued) };
         call.unless(!reads || args.has(self.unless), &args, Writes::default())
     }
@@ -140,7 +146,7 @@ pub const RULES: &[Rule] = &[
             "-o --output",
         ),
         &[
-            ("docker compose logs -f a", "read"),
+            ("docker compose -f a.yml logs -f a", "read"),
             ("docker run a", "opaque"),
             ("docker compose config -o a", "opaque"),
         ],
@@ -244,17 +250,18 @@ pub const RULES: &[Rule] = &[
         ],
     ),
     rule(
-        "make cmake ninja just gcc g++ cc clang clang++ java javac mvn gradle dotnet swift tsc npx eslint prettier \
-         biome pytest ruff mypy black rustfmt bundle ffmpeg openssl ssh sqlite3 psql mysql redis-cli aws gcloud az \
-         claude codex gemini code",
+        "java javac ffmpeg",
         RUNS,
         query("-version $", "", ""),
-        &[
-            ("make --version", "read"),
-            ("java -version", "read"),
-            ("make", "opaque"),
-            ("make -v install", "opaque"),
-        ],
+        &[("java -version", "read"), ("java A", "opaque")],
+    ),
+    rule(
+        "make cmake ninja just gcc g++ cc clang clang++ mvn gradle dotnet swift tsc npx eslint prettier \
+         biome pytest ruff mypy black rustfmt bundle openssl ssh sqlite3 psql mysql redis-cli aws gcloud az \
+         claude codex gemini code ldd hyperfine vitest jest vite esbuild turbo tsx rails swiftc zig gdb pandoc",
+        RUNS,
+        Check::With(|call| call.opaque()),
+        &[("make --version", "read"), ("make", "opaque"), ("make -v install", "opaque")],
     ),
 ];
 

@@ -19,10 +19,10 @@ pub const RULES: &[Rule] = &[
          colordiff zdiff stat du df dir vdir eza exa lsd basename dirname realpath readlink which whereis type \
          printenv id whoami groups who w users last logname tty uname arch nproc uptime free vmstat iostat lscpu lsblk \
          lsusb lspci lsmod lsattr getfacl findmnt namei getconf getent locale lsb_release sw_vers vm_stat ps pgrep pidof \
-         pstree lsof netstat seq expr factor numfmt tsort look cal sleep wait jobs dirs times yes clear tput md5 md5sum \
+         pstree lsof netstat seq expr factor numfmt tsort look cal sleep wait dirs times yes clear tput md5 md5sum \
          shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum base32 basenc jq gojq bc readelf nm size \
          objdump otool c++filt zipinfo pdfinfo mdls mdfind locate apropos whatis dig nslookup host ping traceroute whois \
-         pbpaste dpkg-query tokei shellcheck more break continue shift return help where tasklist findstr",
+         pbpaste dpkg-query tokei shellcheck more break continue shift return help col colrm infocmp tasklist findstr",
         "only prints",
         Check::Reads,
         &[("ls -la rm", "read"), ("grep -o 'a > b' $files", "read"), ("lsx", "opaque"), ("./ls", "opaque")],
@@ -172,7 +172,7 @@ pub const RULES: &[Rule] = &[
         ],
     ),
     rule(
-        "hostname env alias umask ulimit history mount hash trap stty ifconfig top crontab",
+        "hostname env jobs nvidia-smi alias umask ulimit history mount hash trap stty ifconfig top crontab",
         SETS,
         Check::With(lists_settings),
         &[
@@ -185,6 +185,8 @@ pub const RULES: &[Rule] = &[
             ("alias ls=rm", "opaque"),
             ("env -S 'rm x'", "opaque"),
             ("history -c", "opaque"),
+            ("mount -a", "opaque"),
+            ("jobs -x rm a", "opaque"),
         ],
     ),
     rule(
@@ -240,6 +242,9 @@ fn lists_settings(call: &Call) -> Effect {
         "top" => "-b -n -l -o -p",
         "crontab" if args.flags.is_empty() => return call.opaque(),
         "crontab" => "-l",
+        "mount" => "",
+        "jobs" => "-l -p",
+        "nvidia-smi" => "-L -q --query-gpu --format",
         _ => "-p -a -0",
     };
     let counts = call.program == "history" && args.flags.is_empty();

@@ -13,6 +13,8 @@ pub const RULES: &[Rule] = &[rule(
         ("sed -n '1,20p;/we/,+3{s/a[/]w/e/gp};$=' a", "read"),
         ("sed -E -e 's|a\\|w|b|2' -e '/x/I!d' -e ':a;N;$!ba;y/ab/cd/' a", "read"),
         ("sed '2a we add; w x' a", "read"),
+        ("sed -n \"$((n - 5)),$(grep -n x a | head -1 | cut -d: -f1)p\" a", "read read read read"),
+        ("sed -n \"$(grep -n x a b | cut -d: -f1)p\" a", "read read opaque"),
         ("sed -i s/a/b/ a b", "write a b"),
         ("sed -i '' -e s/a/b/ a", "write a"),
         ("sed -ni.bak p a", "write a a.bak"),
@@ -40,8 +42,10 @@ fn sed(call: &Call) -> Effect {
         scripts.push(script);
         files = rest;
     }
-    let script: Option<Vec<_>> = scripts.iter().map(|word| word.exact()).collect();
+    let script: Option<Vec<_>> = scripts.iter().map(|word| word.exact().or(word.sample.as_deref())).collect();
     let written = script.and_then(|lines| files_written(&lines.join("\n")));
+    let written =
+        written.filter(|files| files.is_empty() || scripts.iter().all(|word| word.sample.is_none()));
     let doubt = written.is_none() || args.has("-f --file") || !(args.unsure || args.only(SWITCHES, VALUED));
     let mut writes = Writes::of(&written.unwrap_or_default(), false);
     if let Some(suffix) = suffix {

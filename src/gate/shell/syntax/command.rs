@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::expand::Context;
 use super::heredoc::Heredoc;
 use super::{NOT_UNDERSTOOD, Script};
-use crate::gate::shell::shell::Shell;
+use crate::gate::shell::simulation::Shell;
 use crate::gate::shell::state::{Flow, State};
 use crate::gate::shell::stream::Stream;
 use crate::gate::shell::target::Writes;

@@ -4,10 +4,10 @@ use tree_sitter::Node;
 
 use super::{NOT_UNDERSTOOD, Script};
 use crate::gate::shell::environment::is_name;
-use crate::gate::shell::shell::Shell;
+use crate::gate::shell::simulation::Shell;
 use crate::gate::shell::state::State;
 use crate::gate::shell::stream::Stream;
-use crate::gate::shell::word::{Atom, unknown_atoms};
+use crate::gate::shell::word::{Atom, spelt, unknown_atoms};
 
 /// Where an expression whose value we do not need stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,13 +72,18 @@ impl Script<'_> {
                     Stream::Text { text, exact: true } if quoted => {
                         atoms.extend(text.trim_end_matches('\n').chars().map(Atom::Quoted));
                     }
-                    output => atoms.extend(unknown_atoms(source, output != Stream::Names, !quoted)),
+                    Stream::Numbers => atoms.extend(spelt(Atom::Number, source)),
+                    output => atoms.extend(unknown_atoms(source, output.hides_flag(), !quoted)),
                 }
                 true
             }
             kind @ ("process_substitution" | "arithmetic_expansion" | "array" | "subscript") => {
                 self.scan(shell, node, state, Context::Enclosed);
-                atoms.extend(unknown_atoms(source, kind == "array", false));
+                let unknown = Atom::Unknown { flag: kind == "array", splits: false };
+                atoms.extend(spelt(
+                    if kind == "arithmetic_expansion" { Atom::Number } else { unknown },
+                    source,
+                ));
                 true
             }
             // Includes numbers, `{1..3}` and the tokens that the grammar takes for operators.

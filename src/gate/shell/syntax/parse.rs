@@ -7,7 +7,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::NOT_UNDERSTOOD;
 use super::heredoc::{self, Heredoc};
-use crate::gate::shell::shell::{Shell, TOO_COMPLEX};
+use crate::gate::shell::simulation::{Shell, TOO_COMPLEX};
 
 pub const MAX_STAGES: usize = 500;
 pub const TOO_MANY_STAGES: &str = "has more than 500 pipeline stages";

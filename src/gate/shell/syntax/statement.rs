@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::expand::Context;
 use super::parse::{MAX_STAGES, TOO_MANY_STAGES};
 use super::{NOT_UNDERSTOOD, Script};
-use crate::gate::shell::shell::Shell;
+use crate::gate::shell::simulation::Shell;
 use crate::gate::shell::state::{Flow, State};
 use crate::gate::shell::stream::Stream;
 use crate::gate::shell::word::{Atom, Word, fields, unknown_atoms};
