@@ -7,7 +7,7 @@ use super::import::Draft;
 use super::items::{Item, Shape, bullet, indent, is_placeholder, is_rule, looks_like_path};
 use super::label::{Label, Style, is_closing_tag, label_at};
 use super::vocabulary::{field_named, fold, is_among, mentions};
-use super::{Format, next_action, template};
+use super::{Format, next_action, step, template};
 use crate::mirror::lines::{Kind, Line, front_matter};
 
 const STALE: &str = "previous|prior|earlier|old|older|archive|archived|superseded|obsolete|outdated|stale|history|\
@@ -100,14 +100,14 @@ fn place(outline: &Outline, section: &Section, field: Field, draft: &mut Draft) 
     let is_titled = matches!(section.label.style, Style::Heading(_)) && field.is_list();
     let outermost = entry.items.iter().filter(|item| item.is_listed()).map(|item| item.indent).min();
     entry.items.retain_mut(|item| {
-        let (is_ticked, text) = next_action::checkbox(&item.text);
+        let (is_ticked, text) = step::checkbox(&item.text);
         let is_wanted = match item.shape {
             Shape::Bullet | Shape::Numbered => Some(item.indent) == outermost,
             Shape::Paragraph if item.line == lines[0].number => !is_titled,
             Shape::Paragraph => !(text.ends_with(':') || (has_list && field.is_list())),
             Shape::Heading | Shape::Code | Shape::Row => false,
         };
-        let is_settled = next_action::is_done(&item.text);
+        let is_settled = step::is_done(&item.text);
         let fits = if field == Field::Completed {
             is_ticked != Some(false)
         } else {

@@ -60,6 +60,10 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
         let continues = |above: &&mut Item| match (above.shape, shape) {
             _ if above.last_line + 1 != line.number => false,
             (Shape::Code, Shape::Code) => true,
+            // An emoji serves as a bullet.
+            _ if text.starts_with(|c| matches!(c, '\u{2300}'..='\u{27bf}' | '\u{1f300}'..='\u{1faff}')) => {
+                false
+            }
             (Shape::Paragraph, Shape::Paragraph) => wraps || indent > above.indent,
             (Shape::Bullet | Shape::Numbered, Shape::Paragraph) => {
                 indent > above.indent || (wraps && text.starts_with(char::is_lowercase))

@@ -7,6 +7,7 @@ mod import;
 mod items;
 mod label;
 mod next_action;
+mod step;
 mod structured;
 mod template;
 #[cfg(test)]

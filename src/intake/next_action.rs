@@ -4,8 +4,9 @@
 use super::field::Field;
 use super::free_form::{Context, Outline, Section, date_in};
 use super::import::Draft;
-use super::items::{Item, Shape, bullet, cells, is_placeholder, nothing, unwrapped};
+use super::items::{Item, Shape, is_placeholder, nothing};
 use super::label::{Label, Style};
+use super::step::{MAX_LENGTH, OPTIONS, first_step, is_date, is_done, is_group, tidy};
 use super::template;
 use super::vocabulary::{self, Strength, fold, is_among, mentions, strength};
 use crate::mirror::lines::Kind;
@@ -13,13 +14,8 @@ use crate::mirror::lines::Kind;
 const MAX_OFFERS: usize = 200;
 /// How far under a label we look for its first step.
 const MAX_LINES: usize = 200;
-const MAX_LENGTH: usize = 1500;
 
-const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
-    one of|any of|no particular order|any order|future|later|someday|long term|opcional|opciones|opcoes|posibles|\
-    候选|可选|候補|후보";
-const GROUPS: &str = "immediate|immediately|now|today|tomorrow|this week|priority|priorities|short term|urgent|critical|high|\
-    must|p0|p1|steps|tasks|order|inmediato|imediato|prioridad|prioridade|优先|立即|短期|優先|즉시|우선";
+const IN_ORDER: &str = "remaining|remains|left|order|ordered|priority|prioritized|ordre|orden|ordem|reihenfolge|порядку|顺序|优先级|優先順|우선순위";
 /// Sections about the next session that hold something other than its work.
 const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
     checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|提示词|プロンプト";
@@ -32,6 +28,8 @@ struct Offer {
     /// Only ever a candidate.
     is_doubtful: bool,
     strength: Strength,
+    /// The label has no words beyond a known phrase.
+    is_exact: bool,
     is_prominent: bool,
     context: Context,
     /// An index into the outline's sections.
@@ -44,6 +42,7 @@ impl Offer {
         match (self.strength, self.is_prominent, self.context.is_current) {
             (Strength::Backlog, ..) => 0,
             _ if self.context.is_stale => 0,
+            (Strength::Steps, true, _) if !self.is_exact => 5,
             (Strength::Action, true, _) => 8,
             (Strength::Action, _, true) => 7,
             (Strength::Steps, true, _) => 6,
@@ -72,7 +71,9 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
         if let Some(outer) = offers.pop_if(|outer| outer.rank() > 0 && outer.last_line >= line) {
             // One label inside another is one offer: the inner one's, when it comes first or is surer.
             let comes_first = outer.step.as_ref().is_some_and(|step| step.line >= line);
-            let is_surer = outer.strength == Strength::Loose && offer.strength > Strength::Loose;
+            let is_surer = (outer.strength == Strength::Loose || !outer.is_exact)
+                && offer.is_exact
+                && offer.strength > Strength::Loose;
             if offer.rank() > 0 && (comes_first || is_surer) {
                 offer.strength = offer.strength.max(outer.strength);
                 offer.is_prominent |= outer.is_prominent;
@@ -124,12 +125,19 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     let (strength, is_exact) =
         match (strength(label.name), is_heading.then(|| strength(label.value)).flatten()) {
             (Some(named), _) => named,
+            _ if is_heading
+                && !label.value.is_empty()
+                && is_among(&fold(label.name), "first|do first|do this first") =>
+            {
+                (Strength::Loose, true)
+            }
             (None, Some((strength, _))) => {
                 (label.name, label.value) = (label.value, "");
                 (strength.min(Strength::Loose), false)
             }
             (None, None) => return None,
         };
+    let strength = if is_exact || is_heading { strength } else { strength.min(Strength::Loose) };
     let words = fold(label.name);
     if !is_exact && !section.is_prominent() && !label.name.starts_with('*') && words.split(' ').count() > 5 {
         return None;
@@ -153,20 +161,31 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         || (!is_exact && mentions(&words, ASIDES))
         || (is_heading && is_done(section.label.value))
         || label.name.contains("~~")
-        || (section.is_title && strength <= Strength::Loose);
+        || (!is_exact && !section.is_prominent() && !words.starts_with("next"));
+    let is_numbered = items.first().is_some_and(|first| first.shape == Shape::Numbered);
+    if section.is_title && (strength <= Strength::Loose || !is_exact) && !is_numbered {
+        return None;
+    }
+    // A numbered list of what remains is in order. One of open items may not be.
+    let is_ordered = is_heading && is_numbered && mentions(&fold(lines[0].text), IN_ORDER);
+    let strength = if is_ordered { strength.max(Strength::Loose) } else { strength };
     let says_none =
         items.first().is_some_and(|first| nothing(&first.text).is_some() && !first.text.is_empty());
     let step = if says_none { None } else { Some(first_step(&items, strength, &mut is_doubtful)?) };
+    if step.as_ref().is_some_and(|step| is_date(&step.text)) {
+        return None;
+    }
     if let Some(step) = &step {
         let opening = fold(&step.text[..step.text.floor_char_boundary(40)]);
         let first_word = opening.split(' ').next().unwrap_or_default();
         is_doubtful |= step.text.len() > MAX_LENGTH
             || !step.text.contains(char::is_alphabetic)
             || is_among(first_word, "see|either|all|no|none|nothing")
-            || mentions(&opening, "option a|option 1|candidates|this document|this file|this section")
+            || is_among(first_word, "option|options")
+            || mentions(&opening, "candidates|this document|this file|this section")
             || (step.text.len() < 40 && mentions(&opening, "above|below|the steps"))
             || (section.is_title && strength < Strength::Action && step.shape == Shape::Paragraph)
-            || (strength == Strength::Loose && is_among(first_word, "read|this|you"));
+            || (strength == Strength::Loose && is_among(first_word, "read|this|you|paste|copy"));
     }
     let is_verbatim = is_exact
         && step.as_ref().is_some_and(|step| {
@@ -174,146 +193,21 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
             items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
         });
     // A doubtful label with more words may be about something else, so it is no rival either.
-    let strength = if is_doubtful && strength == Strength::Loose { Strength::Backlog } else { strength };
+    let strength =
+        if is_doubtful && (strength == Strength::Loose || !is_exact) { Strength::Backlog } else { strength };
     let (is_prominent, context) = (section.is_prominent(), section.context);
     let last_line = lines[lines.len() - 1].number;
-    Some(Offer { step, is_verbatim, is_doubtful, strength, is_prominent, context, section: index, last_line })
-}
-
-fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Option<Item> {
-    let (mut lead, mut skipped) = (None::<Item>, None::<&Item>);
-    for (index, item) in items.iter().enumerate() {
-        let is_part_of_skipped = skipped.is_some_and(|skipped| match skipped.shape {
-            Shape::Heading => item.shape != Shape::Heading,
-            _ => item.indent > skipped.indent,
-        });
-        if is_part_of_skipped {
-            continue;
-        }
-        let (text, rest) = (tidy(&item.text), &items[index + 1..]);
-        let unlabelled = text.split_once(": ").map_or(text, |(_, value)| value);
-        skipped =
-            Some(item).filter(|_| is_done(&item.text) || is_placeholder(text) || is_placeholder(unlabelled));
-        if skipped.is_some() {
-            continue;
-        }
-        let words = fold(&text[..text.floor_char_boundary(MAX_LENGTH)]);
-        let is_bold_line =
-            item.shape == Shape::Paragraph && item.text.starts_with("**") && !text.contains("**");
-        let introduces = text.ends_with([':', '：']);
-        let follows = rest.first().map(|below| below.shape);
-        let mut step = Item { text: text.into(), ..item.clone() };
-        match item.shape {
-            Shape::Heading | Shape::Paragraph
-                if item.shape == Shape::Heading || (is_bold_line && follows.is_some()) =>
-            {
-                *is_doubtful |= mentions(&words, OPTIONS);
-                if let Some(title) = bullet(text) {
-                    step.text = tidy(title).into();
-                } else if is_group(&words) || vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
-                {
-                    continue;
-                } else if lead.is_none() {
-                    lead = Some(step);
-                    continue;
-                }
-            }
-            Shape::Paragraph if leads_to_list(rest) => {
-                *is_doubtful |= mentions(&words, OPTIONS);
-                let is_filler = introduces && (is_group(&words) || is_preamble(&words));
-                let has_parts = introduces && follows != Some(Shape::Numbered);
-                if is_filler || (strength != Strength::Action && !has_parts) {
-                    lead = lead.or(Some(step).filter(|_| !is_filler));
-                    continue;
-                }
-            }
-            Shape::Code => {
-                let commands: Vec<_> =
-                    text.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect();
-                *is_doubtful |= commands.len() > 4 || commands.is_empty();
-                step.text = commands.join("\n");
-            }
-            Shape::Row => {
-                let cells = cells(text);
-                if cells.iter().any(|cell| is_done(cell)) {
-                    continue;
-                }
-                let mut worded = cells.iter().map(|cell| tidy(cell)).filter(|cell| cell.chars().count() > 10);
-                step.text = worded.next().unwrap_or(text).into();
-            }
-            _ => {}
-        }
-        if introduces || (item.is_listed() && item.text.ends_with("**") && !text.contains("**")) {
-            let is_part = |below: &&Item| {
-                below.indent > item.indent || (introduces && !item.is_listed() && below.is_listed())
-            };
-            let code = rest.first().filter(|below| below.shape == Shape::Code && introduces);
-            let parts: Vec<_> =
-                code.map_or_else(|| rest.iter().take_while(is_part).take(6).collect(), |code| vec![code]);
-            let parts: Vec<_> = parts.iter().map(|part| tidy(&part.text)).collect();
-            *is_doubtful |= introduces && parts.is_empty();
-            if !parts.is_empty() {
-                step.text = joined(&step.text, &parts.join("; "));
-            }
-        }
-        return Some(match lead {
-            Some(lead) => Item { text: joined(&lead.text, &step.text), ..lead },
-            None => step,
-        });
-    }
-    lead.filter(|_| skipped.is_none())
-}
-
-/// Whether a list, or a heading for one, follows within two more paragraphs.
-fn leads_to_list(rest: &[Item]) -> bool {
-    let next = rest.iter().take(3).find(|item| item.shape != Shape::Paragraph);
-    next.is_some_and(|item| item.is_listed() || item.shape == Shape::Heading)
-}
-
-fn joined(lead: &str, rest: &str) -> String {
-    format!("{lead}{} {rest}", if lead.ends_with([':', '：', '.', '。', '!', '?']) { "" } else { ":" })
-}
-
-/// A short heading that sorts steps and is none itself, such as "High priority".
-fn is_group(words: &str) -> bool {
-    words.split(' ').count() <= 4 && words.chars().count() <= 40 && mentions(words, GROUPS)
-}
-
-/// A sentence that only leads up to a list.
-fn is_preamble(words: &str) -> bool {
-    mentions(words, "following|order|steps|resuming|to resume|to continue") && words.split(' ').count() <= 10
-}
-
-fn tidy(text: &str) -> &str {
-    let text = unwrapped(checkbox(text).1);
-    text.strip_prefix("Start with: ").map_or(text, unwrapped)
-}
-
-/// Whether a leading checkbox is ticked, if there is one, and the text after it.
-pub fn checkbox(text: &str) -> (Option<bool>, &str) {
-    match text.split_at_checked(3) {
-        Some(("[ ]", rest)) => (Some(false), rest.trim_start()),
-        Some(("[x]" | "[X]", rest)) => (Some(true), rest.trim_start()),
-        _ => (None, text),
-    }
-}
-
-pub fn is_done(text: &str) -> bool {
-    const TICKS: [char; 4] = ['✅', '✓', '✔', '☑'];
-    let text = bullet(text).unwrap_or(text).trim_matches(['*', ' ', '\u{fe0f}']);
-    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成");
-    let lower = text[text.floor_char_boundary(text.len().saturating_sub(16))..].to_lowercase();
-    checkbox(text).0 == Some(true)
-        || text.starts_with("~~")
-        || text.starts_with(TICKS)
-        || text.ends_with(TICKS)
-        || words.next().is_some_and(is_verdict)
-        || words.next_back().is_some_and(is_verdict)
-        || ["(done)", "(completed)", "(resolved)", "— done"]
-            .iter()
-            .any(|mark| lower.trim_end_matches('.').ends_with(mark))
-        || is_among(&lower, "done|completed")
+    Some(Offer {
+        step,
+        is_verbatim,
+        is_doubtful,
+        strength,
+        is_exact,
+        is_prominent,
+        context,
+        section: index,
+        last_line,
+    })
 }
 
 /// Sentences that speak of what is next without being a label: candidates, never an answer.

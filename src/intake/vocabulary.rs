@@ -10,7 +10,7 @@ use super::field::Field;
 pub enum Strength {
     /// Work that is left, in no promised order.
     Backlog,
-    /// About the next session, or a "next" label with more words.
+    /// About the next session.
     Loose,
     Steps,
     Action,
@@ -115,7 +115,7 @@ const BACKLOG: &str = "remaining|remaining work|remaining tasks|work remaining|w
     todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|outstanding|\
     outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|how to resume|\
     to resume|how to continue|resume instructions|next phase|next milestone|pendiente|pendientes|pendencias|\
-    o que falta|o que falta fazer|a faire|reste a faire|offene punkte|da fare|осталось|что осталось|\
+    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|lo que falta|offene punkte|da fare|осталось|что осталось|\
     待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일";
 
 /// Words that leave a "next" label what it is.
@@ -250,7 +250,7 @@ pub fn strength(label: &str) -> Option<(Strength, bool)> {
     });
     let loosely = (words.len() > 1 && words[0] == "next" && words[1] != "js").then_some(Strength::Backlog);
     let strongest = spaced.chain(unspaced.into_iter().flatten()).chain(loosely).max()?;
-    Some((strongest.min(Strength::Loose), false))
+    Some((strongest.min(Strength::Steps), false))
 }
 
 /// `is_alone`: no more words follow, so that a bare "no" counts too.

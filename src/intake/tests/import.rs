@@ -23,6 +23,12 @@ fn a_next_action_is_found_under_any_shape_of_label() {
         "## Next steps\n### 1. Plan (done)\nAll good.\n### 2. Add the route\nIt is small.",
         "## Next steps\n| # | Task | Owner |\n|---|---|---|\n| 1 | Add the route | me |",
         "## Next: Add the route",
+        "## Start here\n1. Plan\n## Highest-value next steps\n1. Add the route",
+        "## Next\n✅ Plan\n\nAdd the route\n⏳ Ship",
+        "## FIRST: Add the route",
+        "## Remaining work (in order)\n1. Add the route\n2. Ship",
+        "## Next steps\n```\n1. Add the route\n2. Ship\n```",
+        "# Continue here\nCreated: today\n## Debugging\n### Next steps\n1. Add the route",
         "## Next session\nWelcome back.\n\n**First action:** Add the route",
         "## Exact next action\n```sh\n# why\nAdd the route\n```",
         "NEXT STEPS\n----------\n1) Add the route",
@@ -74,6 +80,7 @@ fn no_next_action_is_invented() {
         "Write it so:\n```\n## Next steps\n1. Add the route\n```",
         "<!--\nNext step: Add the route\n-->",
         "Next owner: reviewer",
+        "**Next session:** July 7, 2026",
     ] {
         let imported = read(text);
         assert_eq!((imported.next, imported.fields.next), (Certainty::None, None), "{text}");

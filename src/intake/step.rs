@@ -1,0 +1,166 @@
+//! The first open step among the items under a label.
+
+use super::items::{Item, Shape, bullet, cells, is_placeholder, unwrapped};
+use super::vocabulary::{self, Strength, fold, is_among, mentions};
+
+pub const MAX_LENGTH: usize = 1500;
+pub const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
+    one of|any of|no particular order|any order|future|later|someday|long term|opcional|opciones|opcoes|posibles|\
+    候选|可选|候補|후보";
+const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|\
+    jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|monday|tuesday|wednesday|thursday|friday|saturday|sunday|\
+    today|tomorrow|morning|afternoon|evening|next|week|session|day|on|at|of|am|pm|utc";
+const GROUPS: &str = "immediate|immediately|now|today|tomorrow|this week|priority|priorities|short term|urgent|critical|high|\
+    must|p0|p1|steps|tasks|order|inmediato|imediato|prioridad|prioridade|优先|立即|短期|優先|즉시|우선";
+
+/// Sets `is_doubtful` when the items read as options, or as too much to be one step.
+pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Option<Item> {
+    let (mut lead, mut skipped) = (None::<Item>, None::<&Item>);
+    for (index, item) in items.iter().enumerate() {
+        let is_part_of_skipped = skipped.is_some_and(|skipped| match skipped.shape {
+            Shape::Heading => item.shape != Shape::Heading,
+            _ => item.indent > skipped.indent,
+        });
+        if is_part_of_skipped {
+            continue;
+        }
+        let (text, rest) = (tidy(&item.text), &items[index + 1..]);
+        let unlabelled = text.split_once(": ").map_or(text, |(_, value)| value);
+        skipped =
+            Some(item).filter(|_| is_done(&item.text) || is_placeholder(text) || is_placeholder(unlabelled));
+        if skipped.is_some() {
+            continue;
+        }
+        let words = fold(&text[..text.floor_char_boundary(MAX_LENGTH)]);
+        let is_bold_line =
+            item.shape == Shape::Paragraph && item.text.starts_with("**") && !text.contains("**");
+        let introduces = text.ends_with([':', '：']);
+        let follows = rest.first().map(|below| below.shape);
+        let mut step = Item { text: text.into(), ..item.clone() };
+        match item.shape {
+            Shape::Heading | Shape::Paragraph
+                if item.shape == Shape::Heading || (is_bold_line && follows.is_some()) =>
+            {
+                *is_doubtful |= mentions(&words, OPTIONS);
+                if let Some(title) = bullet(text) {
+                    step.text = tidy(title).into();
+                } else if is_group(&words) || vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
+                {
+                    continue;
+                } else if lead.is_none()
+                    && (follows != Some(Shape::Paragraph) || words.split(' ').count() < 5)
+                {
+                    lead = Some(step);
+                    continue;
+                }
+            }
+            Shape::Paragraph if leads_to_list(rest) => {
+                *is_doubtful |= mentions(&words, OPTIONS);
+                let is_background =
+                    follows == Some(Shape::Numbered) && strength != Strength::Action && text.len() > 200;
+                let is_filler = is_background || (introduces && (is_group(&words) || is_preamble(&words)));
+                let has_parts = introduces && follows != Some(Shape::Numbered);
+                if is_filler || (strength != Strength::Action && !has_parts) {
+                    lead = lead.or(Some(step).filter(|_| !is_filler));
+                    continue;
+                }
+            }
+            Shape::Code => {
+                let commands: Vec<_> =
+                    text.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect();
+                let listed = commands.first().and_then(|first| bullet(first));
+                *is_doubtful |= listed.is_none() && (commands.len() > 4 || commands.is_empty());
+                step.text = listed.map_or_else(|| commands.join("\n"), String::from);
+            }
+            Shape::Row => {
+                let cells = cells(text);
+                if cells.iter().any(|cell| is_done(cell)) {
+                    continue;
+                }
+                let mut worded = cells.iter().map(|cell| tidy(cell)).filter(|cell| cell.chars().count() > 10);
+                step.text = worded.next().unwrap_or(text).into();
+            }
+            _ => {}
+        }
+        if introduces || (item.is_listed() && item.text.ends_with("**") && !text.contains("**")) {
+            let is_part = |below: &&Item| {
+                below.indent > item.indent || (introduces && !item.is_listed() && below.is_listed())
+            };
+            let code = rest.first().filter(|below| below.shape == Shape::Code && introduces);
+            let parts: Vec<_> =
+                code.map_or_else(|| rest.iter().take_while(is_part).take(6).collect(), |code| vec![code]);
+            let parts: Vec<_> = parts.iter().map(|part| tidy(&part.text)).collect();
+            *is_doubtful |= introduces && parts.is_empty();
+            if !parts.is_empty() {
+                step.text = joined(&step.text, &parts.join("; ").replace(":; ", ": "));
+            }
+        }
+        if step.text.matches("**").count() == 1 && step.text.contains(".**") {
+            // The end of emphasis that began in the label.
+            step.text = step.text.replace(".**", ".");
+        }
+        return Some(match lead {
+            Some(lead) => Item { text: joined(&lead.text, &step.text), ..lead },
+            None => step,
+        });
+    }
+    lead.filter(|_| skipped.is_none())
+}
+
+/// Whether a list, or a heading for one, follows within two more paragraphs.
+fn leads_to_list(rest: &[Item]) -> bool {
+    let next = rest.iter().take(3).find(|item| item.shape != Shape::Paragraph);
+    next.is_some_and(|item| item.is_listed() || item.shape == Shape::Heading)
+}
+
+/// `Next session: July 7` says when, not what.
+pub fn is_date(text: &str) -> bool {
+    text.len() < 60
+        && fold(text).split(' ').all(|word| word.starts_with(char::is_numeric) || is_among(word, CALENDAR))
+}
+
+fn joined(lead: &str, rest: &str) -> String {
+    format!("{lead}{} {rest}", if lead.ends_with([':', '：', '.', '。', '!', '?']) { "" } else { ":" })
+}
+
+/// A short heading that sorts steps and is none itself, such as "High priority".
+pub fn is_group(words: &str) -> bool {
+    words.split(' ').count() <= 4 && words.chars().count() <= 40 && mentions(words, GROUPS)
+}
+
+/// A sentence that only leads up to a list.
+fn is_preamble(words: &str) -> bool {
+    mentions(words, "following|order|steps|resuming|to resume|to continue") && words.split(' ').count() <= 10
+}
+
+pub fn tidy(text: &str) -> &str {
+    let text = unwrapped(checkbox(text).1);
+    text.strip_prefix("Start with: ").map_or(text, unwrapped)
+}
+
+/// Whether a leading checkbox is ticked, if there is one, and the text after it.
+pub fn checkbox(text: &str) -> (Option<bool>, &str) {
+    match text.split_at_checked(3) {
+        Some(("[ ]", rest)) => (Some(false), rest.trim_start()),
+        Some(("[x]" | "[X]", rest)) => (Some(true), rest.trim_start()),
+        _ => (None, text),
+    }
+}
+
+pub fn is_done(text: &str) -> bool {
+    const TICKS: [char; 4] = ['✅', '✓', '✔', '☑'];
+    let text = bullet(text).unwrap_or(text).trim_matches(['*', ' ', '\u{fe0f}']);
+    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成");
+    let lower = text[text.floor_char_boundary(text.len().saturating_sub(16))..].to_lowercase();
+    checkbox(text).0 == Some(true)
+        || text.starts_with("~~")
+        || text.starts_with(TICKS)
+        || text.ends_with(TICKS)
+        || words.next().is_some_and(is_verdict)
+        || words.next_back().is_some_and(is_verdict)
+        || ["(done)", "(completed)", "(resolved)", "— done"]
+            .iter()
+            .any(|mark| lower.trim_end_matches('.').ends_with(mark))
+        || is_among(&lower, "done|completed")
+}
