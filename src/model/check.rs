@@ -3,7 +3,6 @@ use serde::{Deserialize, Serialize};
 
 /// A command that must succeed before `handoff done` closes the work.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Check {
     pub name: String,
     /// A shell command, run at the top of the caller's worktree.

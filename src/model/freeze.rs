@@ -54,3 +54,56 @@ pub enum Reason {
     Incident,
     Misdirection,
 }
+
+impl Mode {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Prep => "prep",
+            Self::Build => "build",
+        }
+    }
+}
+
+impl FreezeFields {
+    /// Every piece of text in the freeze.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let (single, lists) = self.slots();
+        single.into_iter().flatten().chain(lists.into_iter().flatten())
+    }
+
+    /// Lays `other` over these fields: its values win, and its lists are added.
+    pub fn extend(&mut self, mut other: Self) {
+        self.mode = other.mode.or(self.mode);
+        self.reason = other.reason.or(self.reason);
+        let ((single, lists), (other_single, other_lists)) = (self.slots(), other.slots());
+        for (slot, given) in single.into_iter().zip(other_single) {
+            *slot = given.take().or(slot.take());
+        }
+        for (list, given) in lists.into_iter().zip(other_lists) {
+            list.append(given);
+        }
+    }
+
+    /// Drops blank list items and the space around each text.
+    pub fn tidy(&mut self) {
+        for text in self.texts_mut() {
+            *text = text.trim().replace("\r\n", "\n");
+        }
+        for list in self.slots().1 {
+            list.retain(|item| !item.is_empty());
+        }
+        for slot in [&mut self.next, &mut self.to, &mut self.task, &mut self.topic, &mut self.intended] {
+            slot.take_if(|text| text.is_empty());
+        }
+    }
+
+    fn slots(&mut self) -> ([&mut Option<String>; 8], [&mut Vec<String>; 10]) {
+        let Self { next, to, phase, section, task, note, topic, intended, .. } = self;
+        let Self { completed, blockers, constraints, questions, decisions, .. } = self;
+        let Self { lessons, reading, files, unblock, answered, .. } = self;
+        (
+            [next, to, phase, section, task, note, topic, intended],
+            [completed, blockers, constraints, questions, decisions, lessons, reading, files, unblock, answered],
+        )
+    }
+}

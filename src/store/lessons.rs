@@ -1,0 +1,43 @@
+//! `LESSONS_LEARNED.md`: a list item a lesson. A paragraph that somebody typed counts as one too.
+
+use chrono::NaiveDate;
+
+use super::document;
+use crate::markdown;
+
+pub struct Lesson<'a> {
+    pub line: usize,
+    /// Markdown, without the bullet and our signature.
+    pub text: &'a str,
+}
+
+pub fn parse(text: &str) -> Vec<Lesson<'_>> {
+    let mut spans: Vec<(usize, usize, usize)> = Vec::new();
+    let (mut open, mut gap) = (false, false);
+    for line in markdown::live_lines(text) {
+        let end = line.start + text[line.start..line.end].trim_end().len();
+        let unnumbered = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let item = ["- ", "* ", "+ ", ". "].iter().find_map(|bullet| unnumbered.strip_prefix(bullet));
+        match spans.last_mut() {
+            _ if line.text.is_empty() => {}
+            _ if line.text.starts_with(['#', '<', '=', '>']) || line.text == "---" => open = false,
+            Some(span) if open && item.is_none() && (!gap || line.text.starts_with([' ', '\t'])) => span.2 = end,
+            _ => {
+                spans.push((line.number, end - item.unwrap_or(line.text).len(), end));
+                open = true;
+            }
+        }
+        gap = line.text.is_empty();
+    }
+    spans.into_iter().map(|(line, start, end)| Lesson { line, text: unsigned(&text[start..end]) }).collect()
+}
+
+fn unsigned(item: &str) -> &str {
+    let is_signature = |rest: &str| rest.ends_with(')') && rest.get(..10).is_some_and(|date| date.parse::<NaiveDate>().is_ok());
+    item.rsplit_once('(').filter(|(_, rest)| is_signature(rest)).map_or(item, |(text, _)| text.trim_end())
+}
+
+/// `lesson` is Markdown.
+pub fn append(text: &str, lesson: &str, date: NaiveDate, by: &str) -> String {
+    document::with_block(text, &format!("- {lesson} ({date}, {by})"))
+}

@@ -1,0 +1,140 @@
+//! An opened project: consistent reads without a lock, and writes under one.
+
+use std::fs::{File, TryLockError};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use super::disk::Disk;
+use super::files::{Edit, Files};
+use super::folder::{Folder, local};
+use super::history::{self, Operation};
+use super::journal::{self, Commit, JOURNAL};
+use super::ledger::Ledger;
+use super::{Location, config};
+use crate::error::{Error, Result};
+use crate::model::{Config, Layout};
+
+pub struct Project<'a> {
+    pub location: Location,
+    pub folder: Folder<'a>,
+    pub config: Config,
+    pub layout: Layout,
+    /// Why `handoff.toml` cannot be read. `config` is then the last one that we wrote, and the gate is closed.
+    pub config_fault: Option<Error>,
+    /// Git took `handoff.toml` away, as a checkout of a branch from before `init` does.
+    pub swept: bool,
+}
+
+/// Holds the lock.
+pub struct Writer<'a> {
+    project: &'a Project<'a>,
+    _lock: File,
+}
+
+pub(super) fn last_write(folder: &Folder, ledger: &Ledger, path: &str) -> Option<String> {
+    let operation = history::load(folder, ledger.entry(path)?.operation).ok()??;
+    operation.changes.into_iter().find(|change| change.path == path)?.after
+}
+
+fn busy() -> Error {
+    Error::failed(format!("another handoff command is still writing ({})", local("lock"))).hint("Try again in a moment.")
+}
+
+fn lock(folder: &Folder, patience: Duration) -> Result<File> {
+    let file = folder.open_lock(&local("lock"))?;
+    let start = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) if start.elapsed() < patience => sleep(Duration::from_millis(1) + start.elapsed().min(Duration::from_secs(1)) / 100),
+            Err(TryLockError::WouldBlock) => return Err(busy()),
+            Err(TryLockError::Error(error)) => return Err(Error::failed(format!("cannot lock {}: {error}", local("lock")))),
+        }
+    }
+}
+
+impl<'a> Project<'a> {
+    pub fn open(location: Location, disk: &'a dyn Disk) -> Result<Self> {
+        let folder = Folder::new(&location.root, disk);
+        let text = folder.read(Layout::CONFIG);
+        let swept = matches!(text, Ok(None));
+        let missing = || Error::failed(format!("{} is missing", Layout::CONFIG)).hint("Restore it with git, or run `handoff init`.");
+        let (config, config_fault) = match text.and_then(|text| config::parse(&text.ok_or_else(missing)?)) {
+            Ok(config) => (config, None),
+            Err(fault) if config::is_newer_format(&fault) => return Err(fault),
+            Err(fault) => {
+                let last = last_write(&folder, &Ledger::load(&folder)?, Layout::CONFIG);
+                let Some(config) = last.and_then(|text| config::parse(&text).ok()) else { return Err(fault) };
+                (config, Some(fault).filter(|_| !swept))
+            }
+        };
+        Ok(Self { config_fault, swept, ..Self::with_config(location, disk, config) })
+    }
+
+    /// A project whose `handoff.toml` is yet to be written.
+    pub fn with_config(location: Location, disk: &'a dyn Disk, config: Config) -> Self {
+        let folder = Folder::new(&location.root, disk);
+        Self { location, folder, layout: config.layout(), config, config_fault: None, swept: false }
+    }
+
+    /// Finishes an `init` that was interrupted before `handoff.toml` appeared.
+    pub fn recover_unopened(folder: &Folder) -> Result<()> {
+        if folder.exists(JOURNAL) {
+            let _lock = lock(folder, Duration::from_secs(10))?;
+            journal::recover(folder, None)?;
+        }
+        Ok(())
+    }
+
+    /// Runs `look` on the files as they stand between two operations.
+    ///
+    /// A look that overlapped a write finds either its journal or a changed ledger, and is repeated.
+    pub fn read<T>(&'a self, patience: Duration, mut look: impl FnMut(Files<'a>) -> T) -> Result<T> {
+        let start = Instant::now();
+        loop {
+            let ledger = Ledger::load(&self.folder)?;
+            let seen = look(Files::new(self, ledger.clone()));
+            let obstacle = if self.folder.exists(JOURNAL) {
+                self.lock(Duration::ZERO).err()
+            } else if Ledger::load(&self.folder)? == ledger {
+                return Ok(seen);
+            } else {
+                None
+            };
+            if start.elapsed() >= patience {
+                return Err(obstacle.unwrap_or_else(busy));
+            } else if obstacle.is_some() {
+                sleep(Duration::from_micros(500));
+            }
+        }
+    }
+
+    /// The files as they are now, even in the middle of an operation.
+    pub fn glance(&'a self) -> Files<'a> {
+        Files::new(self, Ledger::load(&self.folder).unwrap_or_default())
+    }
+
+    pub fn lock(&'a self, patience: Duration) -> Result<Writer<'a>> {
+        let lock = lock(&self.folder, patience)?;
+        journal::recover(&self.folder, Some(&self.config))?;
+        Ok(Writer { project: self, _lock: lock })
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub fn files(&self) -> Result<Files<'a>> {
+        Ok(Files::new(self.project, Ledger::load(&self.project.folder)?))
+    }
+
+    /// The operation's number, or `None` if an editor saved one of the files and the plan must be made again.
+    pub fn commit(&self, files: &Files, edits: &[Edit], mut operation: Operation) -> Result<Option<u64>> {
+        let Project { folder, config, .. } = self.project;
+        let known = history::ids(folder).into_iter().chain(files.ledger.entries().map(|entry| entry.operation));
+        let id = known.max().unwrap_or(0).saturating_add(1);
+        operation.id = id;
+        Ok(match journal::commit(folder, config, &files.ledger, operation, edits)? {
+            Commit::Done => Some(id),
+            Commit::Overtaken => None,
+        })
+    }
+}
