@@ -9,6 +9,7 @@ pub mod intake;
 pub mod markdown;
 pub mod mirror;
 pub mod model;
+pub mod ops;
 pub mod platform;
 pub mod rank;
 pub mod render;

@@ -63,15 +63,12 @@ impl Denial {
         denials
     }
 
-    /// `Ok` if there are none, else one refusal that lists them.
-    pub fn refuse(denials: &[Self], person: bool) -> Result<(), Error> {
-        if denials.is_empty() {
-            return Ok(());
-        }
+    /// One error that lists them all.
+    pub fn refusal(denials: &[Self], person: bool) -> Error {
         let mut steps: Vec<_> = denials.iter().map(|denial| denial.step(person)).collect();
         steps.dedup();
         let reasons: Vec<_> = denials.iter().map(|denial| denial.why.as_str()).collect();
-        Err(Error::refused(reasons.join("; ")).hint(steps.join(" ")))
+        Error::refused(reasons.join("; ")).hint(steps.join(" "))
     }
 
     pub(super) fn config(fault: &Error) -> Self {
@@ -134,7 +131,7 @@ impl Denial {
         }
     }
 
-    pub(super) fn superseded(role: &str) -> Self {
+    pub fn superseded(role: &str) -> Self {
         Self::new(
             Rule::Superseded,
             format!("this window is superseded: a newer one has taken over as {role}"),

@@ -119,6 +119,12 @@ pub fn commit_before(dir: &Path, time: DateTime<Utc>) -> Option<String> {
     commit_id(ask(dir, &["rev-list", "-1", "--first-parent", &limit, "HEAD", "--"])?)
 }
 
+/// When a commit, given by its full id, was made.
+pub fn commit_time(dir: &Path, commit: &str) -> Option<DateTime<Utc>> {
+    let seconds = output(git(dir).args(["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]))?;
+    DateTime::from_timestamp(String::from_utf8_lossy(&seconds).trim().parse().ok()?, 0)
+}
+
 /// The full id of the commit that a user's revision names.
 pub fn resolve(dir: &Path, rev: &str) -> Option<String> {
     let verify = |rev: &str| commit_id(ask(dir, &["rev-parse", "--verify", "--quiet", rev])?);

@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub use checkout::{Checkout, checkout};
 pub use drift::{Drift, Frozen, drift, files_since, tracked_changes};
-pub use history::{History, commit_before, resolve, staged};
+pub use history::{History, commit_before, commit_time, resolve, staged};
 pub use status::{Looking, Tree, look};
 pub use work::{Work, work};
 

@@ -68,6 +68,10 @@ impl Layout {
         self.path(&format!("tasks/{id}.md"))
     }
 
+    pub fn knowledge(&self) -> String {
+        self.path("knowledge")
+    }
+
     pub fn lessons(&self) -> String {
         self.path("knowledge/LESSONS_LEARNED.md")
     }

@@ -92,15 +92,6 @@ pub fn salvage(text: &str, role: &str) -> Option<Permission> {
     rows.map(|row| Permission::from_keyword(&row.word)).max()
 }
 
-/// The text with every table of ours taken out.
-pub fn without_tables(text: &str) -> String {
-    let mut rest = text.to_owned();
-    for table in tables(text).iter().rev() {
-        rest.replace_range(table[0].line.start..table[table.len() - 1].line.end, "");
-    }
-    rest
-}
-
 pub fn new_table(rows: &[(&str, Permission)]) -> String {
     let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).max("Role".len());
     let line = |role: &str, word: &str| format!("| {role:width$} | {word:8} |\n");

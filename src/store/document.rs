@@ -94,10 +94,7 @@ impl<'a> Document<'a> {
 
     /// A value such as `fix #12` is read as it was typed, not cut at the `#`.
     pub fn fields<T: DeserializeOwned>(&self, known: &[&str]) -> Result<T> {
-        let mut yaml = self.normal_yaml(known);
-        if yaml::cut_comment(&yaml, known).is_some() {
-            yaml = yaml::quote_cut_values(&yaml);
-        }
+        let yaml = yaml::keep_cut_values(self.name, &self.normal_yaml(known), self.first_line)?;
         yaml::parse(self.name, &yaml, self.first_line)
     }
 
@@ -202,6 +199,27 @@ pub fn with_block(text: &str, block: &str) -> String {
     let unended = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     let addition = format!("{unended}{}{}\n", if joins { "" } else { "\n" }, block.trim_end());
     [text, &in_endings_of(text, &addition)].concat()
+}
+
+/// What people wrote in a damaged file: all but pointer blocks, generated text and our markers.
+pub fn free_text(text: &str) -> String {
+    let lines: Vec<_> = markdown::lines(body(text)).map(|line| line.text).collect();
+    let mut free = String::new();
+    let mut index = 0;
+    while let Some(line) = lines.get(index) {
+        let rest = &lines[index + 1..];
+        let is_pointer = |end: &usize| rest[..*end].iter().any(|line| line.starts_with("next_action:"));
+        let skipped = match *line {
+            "---" => rest.iter().position(|line| *line == "---").filter(is_pointer).map(|end| end + 1),
+            _ if line.starts_with(BEGIN) => Some(rest.iter().position(|line| is_marker(line) || *line == NOTES).unwrap_or(rest.len())),
+            _ => is_marker(line).then_some(0),
+        };
+        if skipped.is_none() {
+            free.extend([line, "\n"]);
+        }
+        index += 1 + skipped.unwrap_or(0);
+    }
+    free
 }
 
 /// The file up to the end of its generated text, and the free text after that without its heading.

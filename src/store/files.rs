@@ -66,6 +66,21 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Reads files now, so that later reads see them as they were at this moment.
+    pub fn preload(self, paths: &[String]) -> Self {
+        paths.iter().for_each(|path| drop(self.on_disk(path)));
+        self
+    }
+
+    /// Like `read`, but with whatever is not UTF-8 replaced, so that such a file can still be rebuilt.
+    pub fn read_damaged(&self, path: &str) -> Result<Option<String>> {
+        self.read(path).or_else(|_| {
+            let text = self.project.folder.read_lossy(path)?;
+            self.on_disk.borrow_mut().insert(path.into(), text.clone());
+            Ok(text)
+        })
+    }
+
     pub fn last_write(&self, path: &str) -> Option<String> {
         last_write(&self.project.folder, &self.ledger, path)
     }

@@ -45,6 +45,11 @@ impl<'a> Folder<'a> {
         Self { path: path.into(), disk }
     }
 
+    /// Another folder on the same disk.
+    pub fn at(&self, path: &Path) -> Self {
+        Self::new(path, self.disk)
+    }
+
     pub fn exists(&self, path: &str) -> bool {
         fs::symlink_metadata(self.path.join(path)).is_ok()
     }
@@ -64,6 +69,10 @@ impl<'a> Folder<'a> {
 
     pub fn read(&self, path: &str) -> Result<Option<String>> {
         self.read_bytes(path)?.map(|bytes| text::decode(path, bytes)).transpose()
+    }
+
+    pub fn read_lossy(&self, path: &str) -> Result<Option<String>> {
+        Ok(self.read_bytes(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// A local record. One that a crash left torn reads as absent.
@@ -166,6 +175,13 @@ impl<'a> Folder<'a> {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot("remove", path, &error)),
             _ => Ok(()),
         }
+    }
+
+    pub fn remove_with_empty_folders(&self, path: &str) -> Result<()> {
+        self.remove(path)?;
+        let mut folders = path.rmatch_indices('/').map(|(end, _)| self.path.join(&path[..end]));
+        folders.all(|folder| fs::remove_dir(folder).is_ok());
+        Ok(())
     }
 
     /// Removes a file that would do no harm by staying.

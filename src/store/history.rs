@@ -24,6 +24,9 @@ pub struct Operation {
     pub to: Option<String>,
     pub freeze: Option<String>,
     pub undoes: Option<u64>,
+    /// Worth logging even if no file changes.
+    #[serde(skip)]
+    pub is_event: bool,
     pub changes: Vec<Change>,
 }
 

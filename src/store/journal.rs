@@ -59,7 +59,7 @@ pub fn commit(folder: &Folder, config: &Config, ledger: &Ledger, mut operation: 
         for edit in edits {
             stage(folder, &edit.path, edit.after.as_deref())?;
         }
-        edits.iter().try_fold(true, |same, edit| Ok(same && folder.read(&edit.path)? == edit.before))
+        edits.iter().try_fold(true, |same, edit| Ok(same && folder.read_lossy(&edit.path)? == edit.before))
     };
     match prepare() {
         Ok(true) => {}
@@ -118,12 +118,12 @@ pub fn recover(folder: &Folder, config: Option<&Config>) -> Result<()> {
     };
     let layout = Layout::new(&journal.dir);
     for (index, change) in journal.operation.changes.iter().enumerate() {
-        let current = folder.read_bytes(&change.path)?;
+        let current = folder.read_lossy(&change.path)?;
         let digest = current.as_ref().map(text::digest);
         if digest == change.after_digest {
             folder.remove(&staged(&change.path))?;
         } else if digest == change.before_digest {
-            let after = change.applied(&text::decode(&change.path, current.unwrap_or_default())?);
+            let after = change.applied(&current.unwrap_or_default());
             stage(folder, &change.path, after.as_deref())?;
             publish(folder, &change.path, after.is_some())?;
         } else {

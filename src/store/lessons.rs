@@ -37,7 +37,7 @@ fn unsigned(item: &str) -> &str {
     item.rsplit_once('(').filter(|(_, rest)| is_signature(rest)).map_or(item, |(text, _)| text.trim_end())
 }
 
-/// `lesson` is Markdown.
-pub fn append(text: &str, lesson: &str, date: NaiveDate, by: &str) -> String {
-    document::with_block(text, &format!("- {lesson} ({date}, {by})"))
+/// Each lesson is Markdown.
+pub fn append(text: &str, lessons: &[String], date: NaiveDate, by: &str) -> String {
+    document::with_block(text, &lessons.iter().map(|lesson| format!("- {lesson} ({date}, {by})\n")).collect::<String>())
 }

@@ -22,6 +22,10 @@ fn path(id: &str, extension: &str) -> String {
     local(&format!("pending/{id}.{extension}"))
 }
 
+pub fn location(folder: &Folder, id: &str) -> String {
+    folder.path.join(path(id, "json")).display().to_string()
+}
+
 impl<'a> Pending<'a> {
     pub fn save(folder: &Folder<'a>, id: &str, record: &impl Serialize) -> Result<Self> {
         let lock = folder.open_lock(&path(id, "lock"))?;
@@ -44,7 +48,11 @@ impl<'a> Pending<'a> {
     }
 
     pub fn path(&self) -> String {
-        self.folder.path.join(path(&self.id, "json")).display().to_string()
+        location(&self.folder, &self.id)
+    }
+
+    pub fn is_in(&self, dir: &std::path::Path) -> bool {
+        self.folder.path == dir
     }
 
     pub fn exists(&self) -> bool {

@@ -122,7 +122,9 @@ impl<'a> Project<'a> {
 }
 
 impl<'a> Writer<'a> {
+    /// An earlier operation under this lock may have failed part-way, so it is finished first.
     pub fn files(&self) -> Result<Files<'a>> {
+        journal::recover(&self.project.folder, Some(&self.project.config))?;
         Ok(Files::new(self.project, Ledger::load(&self.project.folder)?))
     }
 

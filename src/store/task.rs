@@ -25,10 +25,14 @@ struct Stored {
     created: String,
 }
 
-/// `None` for somebody else's file: one whose front matter, if it has any, has no `status`.
-pub fn parse(name: &str, id: &str, text: &str) -> Result<Option<Task>> {
+/// A file whose front matter, if it has any, has no `status` is somebody else's.
+pub fn is_task(text: &str) -> bool {
     let is_status = |line: &str| line.split(':').next().is_some_and(|key| key.trim().trim_matches('"').eq_ignore_ascii_case("status"));
-    if !text[..document::body_start(text)].lines().any(is_status) {
+    text[..document::body_start(text)].lines().any(is_status)
+}
+
+pub fn parse(name: &str, id: &str, text: &str) -> Result<Option<Task>> {
+    if !is_task(text) {
         return Ok(None);
     }
     let document = Document::parse(name, text)?;

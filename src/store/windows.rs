@@ -109,6 +109,11 @@ pub fn holders(folder: &Folder) -> Vec<Holder> {
     holders
 }
 
+/// Superseded or not.
+pub fn bound_to(folder: &Folder, role: &str) -> Vec<WindowId> {
+    ids(folder, "role").into_iter().filter(|id| id.binding(folder).is_some_and(|binding| binding.role == role)).collect()
+}
+
 /// Every window that a hook has fired for, most recently seen first.
 pub fn seen(folder: &Folder) -> Vec<(WindowId, Notes)> {
     let mut seen: Vec<_> = ids(folder, "notes").into_iter().filter_map(|id| Some((id.notes(folder)?, id))).map(|(notes, id)| (id, notes)).collect();

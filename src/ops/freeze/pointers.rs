@@ -1,0 +1,230 @@
+//! What a freeze makes of the earlier pointer: what carries forward, what is cleared, and who gets the work.
+
+use chrono::SecondsFormat;
+
+use super::Record;
+use super::close::RED;
+use crate::error::{Error, Result};
+use crate::model::role::{self, USER};
+use crate::model::{Checked, Mode, Pointer, Task, TaskStatus};
+use crate::ops::state::State;
+use crate::ops::{pick, task};
+use crate::{store, text};
+
+const FILES_SHOWN: usize = 8;
+
+pub struct Plan {
+    pub role: String,
+    pub own: Pointer,
+    /// Another role that gets the work, and its pointer.
+    pub to: Option<String>,
+    pub received: Option<Pointer>,
+    pub asks_user: bool,
+    pub next: String,
+    /// The task that the work goes on in.
+    pub task: Option<Task>,
+    pub closed: Option<Task>,
+    /// The texts of the questions and requests that this freeze clears.
+    pub answered: Vec<String>,
+    pub overflowed: bool,
+}
+
+impl Plan {
+    /// Both pointers as they will be written: within the size limit, and sealed if the checks passed.
+    pub fn fitted(&mut self, archive_path: &str) -> (Pointer, Option<Pointer>) {
+        let mut fit = |whole: &Pointer| {
+            let mut pointer = whole.clone();
+            if !store::pointer::fits(&pointer) {
+                pointer.overflow = archive_path.into();
+                store::pointer::shrink(&mut pointer);
+                self.overflowed = true;
+            }
+            if pointer.checks == Some(Checked::Passed) {
+                pointer.seal = pointer.fingerprint();
+            }
+            pointer
+        };
+        (fit(&self.own), self.received.as_ref().map(fit))
+    }
+}
+
+pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) -> Plan {
+    let fields = &record.fields;
+    let mut own = stamped(record, earlier);
+    let mut task = current_task(state, record, role, &mut own);
+    clear(state, &mut own.blockers, &fields.unblock, "blocker");
+    let answered = answer(state, role, &mut own.questions, &fields.answered);
+    pick::add_new(&mut own.blockers, &fields.blockers);
+    pick::add_new(&mut own.questions, &fields.questions);
+    let closes = record.closing && close(state, record, &mut own);
+    set_mode(state, fields.mode, closes, role, &mut own);
+    let asks_user = fields.to.as_deref().is_some_and(|to| role::fold(to) == USER);
+    let receiver = fields.to.as_deref().filter(|_| !asks_user && (closes || !record.closing)).map(|to| receiver(state, role, to));
+    let receiver = receiver.and_then(|receiver| state.tolerate(receiver)).flatten();
+
+    let closed = task.take_if(|_| closes && receiver.is_none());
+    let closed = closed.map(|task| Task { status: TaskStatus::Done, next_action: String::new(), blockers: Vec::new(), ..task });
+    if closes && receiver.is_none() && fields.next.is_none() {
+        task = task::next_for(state, role, closed.as_ref());
+        task.iter().for_each(|task| pick::add_new(&mut own.blockers, &task.blockers));
+    }
+    let next = fields.next.clone().unwrap_or_else(|| implied_next(&own, task.as_ref(), closes, receiver.is_some()));
+    if task.is_none() && (!closes || receiver.is_some()) {
+        let title = [fields.topic.as_ref(), fields.phase.as_ref()].into_iter().flatten().find(|title| !title.is_empty());
+        task = Some(task::new(state, &text::clip(&text::one_line(title.unwrap_or(&next)), 100)));
+    }
+    let owner = receiver.as_ref().map_or(role, |(to, _)| to);
+    let task = task.map(|task| Task { owner: Some(owner.into()), status: TaskStatus::Doing, ..task });
+    own.task = task.as_ref().map(|task| task.id.clone()).unwrap_or_default();
+    own.next_action = next.clone();
+    if asks_user {
+        pick::add_new(&mut own.questions, std::slice::from_ref(&next));
+        own.next_action = format!("Wait for the user to answer: {next}");
+    }
+    let (to, received) = receiver.map(|(to, theirs)| (to.clone(), hand_over(record, role, &to, &mut own, theirs))).unzip();
+    Plan { role: role.into(), own, to, received, asks_user, next, task, closed, answered, overflowed: false }
+}
+
+/// The earlier pointer with this freeze's own values. Those that it does not give carry forward.
+fn stamped(record: &Record, earlier: Pointer) -> Pointer {
+    let fields = record.fields.clone();
+    let mut files: Vec<_> = fields.files.iter().take(FILES_SHOWN).cloned().collect();
+    files.extend((fields.files.len() > FILES_SHOWN).then(|| format!("and {} more", fields.files.len() - FILES_SHOWN)));
+    Pointer {
+        phase: fields.phase.unwrap_or(earlier.phase),
+        active_section: fields.section.unwrap_or(earlier.active_section),
+        resume_note: fields.note.unwrap_or(earlier.resume_note),
+        reading: if fields.reading.is_empty() { earlier.reading } else { fields.reading },
+        completed: fields.completed,
+        decisions: fields.decisions,
+        files,
+        from: String::new(),
+        updated: record.at.to_rfc3339_opts(SecondsFormat::Secs, true),
+        freeze: record.id.clone(),
+        branch: record.work.branch.clone().unwrap_or_default(),
+        commit: record.work.commit.clone().unwrap_or_default(),
+        work: record.work.digest(),
+        checks: record.checks,
+        seal: String::new(),
+        // What was cut earlier is still only there.
+        overflow: if earlier.blockers.is_empty() && earlier.questions.is_empty() { String::new() } else { earlier.overflow },
+        ..earlier
+    }
+}
+
+/// The task that the role is on. Blockers belong to a task, so turning to another one swaps them.
+fn current_task(state: &mut State, record: &Record, role: &str, own: &mut Pointer) -> Option<Task> {
+    let is_free = |task: &Task| task.owner.as_ref().is_none_or(|owner| owner == role);
+    let earlier = state.task(&own.task).unwrap_or_else(|fault| {
+        state.warn(fault.with_hint());
+        None
+    });
+    let earlier = earlier.filter(|task| task.is_open() && is_free(task));
+    let Some(wanted) = &record.fields.task else { return earlier };
+    let named = task::find(state, wanted).and_then(|task| match &task.owner {
+        Some(owner) if !is_free(&task) && role != state.config.lead => Err(task::taken(&task, owner)),
+        _ => Ok(task),
+    });
+    let Some(named) = state.tolerate(named) else { return earlier };
+    if named.id != own.task {
+        own.blockers.retain(|blocker| earlier.as_ref().is_none_or(|task| !task.blockers.contains(blocker)));
+        pick::add_new(&mut own.blockers, &named.blockers);
+    }
+    Some(named)
+}
+
+/// Removes the items that are named, numbered as they were before any went, and gives their texts.
+fn clear(state: &State, items: &mut Vec<String>, wanted: &[String], noun: &str) -> Vec<String> {
+    let mut cleared = Vec::new();
+    for wanted in wanted {
+        match pick::item(items, wanted) {
+            Some(index) => cleared.push(items[index].clone()),
+            None if wanted.eq_ignore_ascii_case("all") => cleared.extend(items.iter().cloned()),
+            None => state.warn(format!("no single {noun} matches {:?}, so none was cleared", text::clip(wanted, 80))),
+        }
+    }
+    items.retain(|item| !cleared.contains(item));
+    cleared
+}
+
+/// Another role's request to the user can be named too, but only by its text.
+fn answer(state: &State, role: &str, questions: &mut Vec<String>, wanted: &[String]) -> Vec<String> {
+    let requests = state.status().map(|status| status.requests).unwrap_or_default();
+    let others: Vec<_> = requests.into_iter().filter(|request| request.owner != role).map(|request| request.action).collect();
+    let of_others = |wanted: &String| {
+        let is_own = wanted.parse::<usize>().is_ok() || wanted.eq_ignore_ascii_case("all") || pick::item(questions, wanted).is_some();
+        pick::item(&others, wanted).filter(|_| !is_own).map(|index| others[index].clone())
+    };
+    let theirs: Vec<_> = wanted.iter().filter_map(of_others).collect();
+    let own: Vec<_> = wanted.iter().filter(|wanted| of_others(wanted).is_none()).cloned().collect();
+    [theirs, clear(state, questions, &own, "question")].concat()
+}
+
+/// Whether the close stands.
+fn close(state: &mut State, record: &Record, own: &mut Pointer) -> bool {
+    if record.checks.is_some() {
+        own.blockers.retain(|blocker| !blocker.starts_with(RED));
+        own.blockers.extend(record.red.iter().cloned());
+    }
+    let verdict = state.refuse(&state.gate().closed()).and_then(|()| match record.checks {
+        None => Err(Error::refused("the checks did not run").hint("Run `handoff done` again.")),
+        Some(Checked::Failed) => Err(Error::refused(record.red.join("; ")).hint("Fix it, then run `handoff done` again.")),
+        Some(_) => Ok(()),
+    });
+    let verdict = verdict.map_err(|error| Error { message: format!("the freeze is saved, but the work is not closed: {}", error.message), ..error });
+    state.tolerate(verdict).is_some()
+}
+
+/// Anyone may enter prep. Only a close leaves it, and only a prep that the role chose itself.
+fn set_mode(state: &mut State, wanted: Option<Mode>, closes: bool, role: &str, own: &mut Pointer) {
+    match (own.mode, wanted) {
+        (Mode::Build, Some(Mode::Prep)) => (own.mode, own.own_prep) = (Mode::Prep, true),
+        (Mode::Prep, Some(Mode::Build)) if closes && (own.own_prep || state.actor.person) => (own.mode, own.own_prep) = (Mode::Build, false),
+        (Mode::Prep, Some(Mode::Build)) if closes => {
+            let why = format!("{} stays in prep: the role did not choose it, so only a person or the {} ends it", state.layout.pointer(role), state.config.lead);
+            state.tolerate::<()>(Err(Error::refused(why).hint("Tell the user that the plan is ready.")));
+        }
+        _ => {}
+    }
+}
+
+/// `None` for a handover to oneself, which is a plain freeze.
+fn receiver(state: &State, role: &str, to: &str) -> Result<Option<(String, Pointer)>> {
+    let receive = || {
+        let to = state.config.role_named(to)?;
+        if to == role {
+            return Ok(None);
+        }
+        state.refuse(&state.gate().closed())?;
+        let theirs = state.replaceable_pointer(&to)?;
+        Ok(Some((to, theirs)))
+    };
+    receive().map_err(|error: Error| Error { message: format!("the freeze is saved, but nothing was handed over: {}", error.message), ..error })
+}
+
+/// The next action of a `done` that names none.
+fn implied_next(own: &Pointer, task: Option<&Task>, closes: bool, hands_over: bool) -> String {
+    match task {
+        Some(task) if hands_over => format!("Take over task {}: {}", task.id, task.title),
+        Some(task) if closes && task.next_action.is_empty() => format!("Start task {}: {}", task.id, task.title),
+        Some(task) if closes => task.next_action.clone(),
+        None if hands_over => "Take over the finished work".into(),
+        None if closes => "No task is ready. Ask the user what to do next.".into(),
+        _ if own.checks == Some(Checked::Failed) => "Make the failing checks pass, then run `handoff done` again.".into(),
+        _ if own.is_frozen() => own.next_action.clone(),
+        _ => "Run `handoff done` again once the gate is open.".into(),
+    }
+}
+
+/// Moves the work from `own` into the receiver's pointer, which it gives.
+fn hand_over(record: &Record, role: &str, to: &str, own: &mut Pointer, theirs: Pointer) -> Pointer {
+    let Pointer { mode, own_prep, mut questions, mut blockers, constraints, .. } = theirs;
+    // The blockers of the receiver's earlier task stay in that task's file.
+    blockers.retain(|_| theirs.task.is_empty() || theirs.task == own.task);
+    pick::add_new(&mut blockers, &std::mem::take(&mut own.blockers));
+    pick::add_new(&mut questions, &record.fields.questions);
+    let received = Pointer { from: role.into(), mode, own_prep, questions, blockers, constraints, ..own.clone() };
+    own.next_action = format!("Wait for the {to}, who now has this: {}", own.next_action);
+    own.task.clear();
+    received
+}

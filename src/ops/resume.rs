@@ -1,0 +1,268 @@
+//! `resume`: gathers what a new window needs to know. It changes nothing.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::freeze::{self, SetAside};
+use super::freshness::Freshness;
+use super::state::{State, in_repo};
+use super::{Context, Outcome, lesson, pick};
+use crate::error::Result;
+use crate::gate::shell::{self, Effect};
+use crate::gate::{Denial, Gate};
+use crate::git::{self, Drift};
+use crate::model::role::UNASSIGNED;
+use crate::model::{Address, Pointer, Task, TaskStatus};
+use crate::render::{self, prompt::Prompt};
+use crate::store::trail::{self, Did};
+use crate::text::{self, clip, one_line, some_of};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Resume {
+    pub role: String,
+    pub allowed: bool,
+    pub next_action: Option<String>,
+    pub prompt: String,
+    pub reasons: Vec<String>,
+    pub blockers: Vec<String>,
+    pub constraints: Vec<String>,
+    pub verified: bool,
+    /// `Verified…`, or `Not verified:` and the reason.
+    pub verification: String,
+    pub drift: Drift,
+    pub pointer: Pointer,
+    #[serde(skip)]
+    pub denials: Vec<Denial>,
+}
+
+pub fn resume(context: &Context, role: Option<&str>) -> Result<Outcome<Resume>> {
+    let project = context.project()?;
+    let looking = in_repo(&project, git::look);
+    let state = State::look(context, &project);
+    let own = role.or(context.caller.role.as_deref()).or(state.actor.role.as_deref());
+    let role = own.map_or_else(|| Ok(next_owner(&state)), |role| state.config.role_named(role))?;
+    // Git runs while the files are read.
+    let draft = Draft::new(&state, &role);
+    let resume = draft.finish(&state, &Freshness::of(&state, &role, &looking.wait()));
+    Ok(Outcome { warnings: state.take_warnings(), ..Outcome::of(resume) })
+}
+
+/// The role that the work waits for, even while a pause or a request waits for the user.
+pub(super) fn next_owner(state: &State) -> String {
+    let config = state.config;
+    let status = state.status().unwrap_or_default();
+    let owners = [status.next(&config.lead), status.requests.first().cloned(), status.work];
+    let owner = owners.into_iter().flatten().map(|action| action.owner).find(|owner| config.roles.contains_key(owner));
+    owner.or_else(|| state.role()).unwrap_or_else(|| config.lead.clone())
+}
+
+pub(super) fn current(state: &State, role: &str) -> Resume {
+    let looking = in_repo(state.project, git::look);
+    Draft::new(state, role).finish(state, &Freshness::of(state, role, &looking.wait()))
+}
+
+pub(super) fn describe(state: &State, role: &str, freshness: &Freshness) -> Resume {
+    Draft::new(state, role).finish(state, freshness)
+}
+
+/// A prompt with all but what git has to say.
+struct Draft {
+    prompt: Prompt,
+    pointer: Pointer,
+    denials: Vec<Denial>,
+}
+
+impl Draft {
+    fn new(state: &State, role: &str) -> Self {
+        let layout = state.layout;
+        let superseded = state.actor.superseded && state.actor.role.as_deref() == Some(role);
+        let gate = Gate { superseded, ..state.gate_of(role) };
+        let denials = gate.closed();
+        let (pointer, damage) = match state.pointer(role) {
+            Ok(pointer) => (pointer, None),
+            Err(fault) => (last_good(state, role).unwrap_or_default(), Some(fault.with_hint())),
+        };
+        let mut constraints = constraints(state);
+        pick::add_new(&mut constraints, &pointer.constraints);
+        let mut remedies: Vec<_> = denials.iter().map(|denial| denial.agent.clone()).collect();
+        remedies.dedup();
+        let since = pointer.updated_at();
+        let handoff_file = state.cite(&layout.pointer(role));
+        let prompt = Prompt {
+            role: role.into(),
+            charter: gate.settings().map(|settings| one_line(&settings.charter)).unwrap_or_default(),
+            freeze: pointer.freeze.clone(),
+            solo: gate.is_solo(),
+            allowed: denials.is_empty(),
+            scope: scope(&gate),
+            reasons: denials.iter().map(|denial| denial.why.clone()).collect(),
+            remedies,
+            constraints,
+            status_file: state.cite(&layout.status()),
+            board_file: state.cite(&layout.board()),
+            next_action: pointer.next_action.clone(),
+            from: pointer.from.clone(),
+            place: place(state, &pointer),
+            note: pointer.resume_note.clone(),
+            blockers: pointer.blockers.clone(),
+            questions: pointer.questions.iter().filter(|question| !pointer.next_action.ends_with(*question)).cloned().collect(),
+            completed: pointer.completed.clone(),
+            decisions: pointer.decisions.clone(),
+            other_tasks: other_tasks(state, role, &pointer),
+            alerts: damage.into_iter().chain(newer_records(state, role, since)).chain(overflow(state, &pointer)).collect(),
+            age: since.filter(|_| pointer.is_frozen()).map(|since| text::age(state.context.now - since)).unwrap_or_default(),
+            unfrozen: unfrozen(state, role, since),
+            reading: reading(state, role, &pointer),
+            lessons: lesson::relevant(state, &pointer),
+            rest: if pointer.overflow.is_empty() { handoff_file.clone() } else { state.cite(&clip(&pointer.overflow, 200)) },
+            handoff_file,
+            ..Prompt::default()
+        };
+        Self { prompt, pointer, denials }
+    }
+
+    fn finish(self, state: &State, freshness: &Freshness) -> Resume {
+        let Self { mut prompt, pointer, denials } = self;
+        let verified = freshness.verified(&pointer);
+        if pointer.is_frozen() {
+            prompt.changes = freshness.changes(&pointer);
+            prompt.verification = match &verified {
+                Ok(()) => "Verified: the checks passed on this very code.".into(),
+                Err(reason) => format!("Not verified: {reason}."),
+            };
+        }
+        if !freshness.uncommitted.is_empty() {
+            prompt.unfrozen.push(format!("uncommitted now: {}", some_of(&freshness.uncommitted, 8)));
+        }
+        let freeze = Some(pointer.freeze.clone()).filter(|id| !id.is_empty());
+        let address = Address { to: prompt.role.clone(), project: Some(state.config.project.clone()), freeze: freeze.or(Some(NO_FREEZE.into())) };
+        prompt.freeze = address.freeze.clone().unwrap_or_default();
+        Resume {
+            prompt: prompt.fit(&address, &|values| state.render(render::RESUME, values)),
+            role: prompt.role,
+            allowed: prompt.allowed,
+            next_action: pointer.is_frozen().then_some(prompt.next_action),
+            reasons: prompt.reasons,
+            blockers: prompt.blockers,
+            constraints: prompt.constraints,
+            verified: verified.is_ok(),
+            verification: prompt.verification,
+            drift: freshness.drift.clone(),
+            pointer,
+            denials,
+        }
+    }
+}
+
+/// In the address of a role that has not frozen.
+pub(super) const NO_FREEZE: &str = "none";
+
+fn last_good(state: &State, role: &str) -> Option<Pointer> {
+    crate::store::pointer::parse("", &state.files.last_write(&state.layout.pointer(role))?).ok()
+}
+
+/// While the status is damaged, those that we last wrote still hold.
+pub(super) fn constraints(state: &State) -> Vec<String> {
+    let last = || crate::store::status::parse("", &state.files.last_write(&state.layout.status())?).ok();
+    state.status().ok().or_else(last).unwrap_or_default().constraints
+}
+
+fn scope(gate: &Gate) -> String {
+    let settings = gate.settings().cloned().unwrap_or_default();
+    let scope = match settings.write.as_slice() {
+        _ if settings.writes_everything() => String::new(),
+        [] => "You may read, and run the checks, but write no project files.".into(),
+        globs => format!("You may write only {}.", some_of(globs, 6)),
+    };
+    match (gate.in_prep(), scope.is_empty()) {
+        (true, _) => format!("{scope} Mode: prep, so plan, and change only {}.", some_of(&gate.config.planning, 6)).trim().into(),
+        (false, true) => "You may change the project's files.".into(),
+        (false, false) => scope,
+    }
+}
+
+fn place(state: &State, pointer: &Pointer) -> String {
+    let task = state.task(&pointer.task).ok().flatten().map(|task| {
+        let repeats = [&pointer.next_action, &pointer.phase].iter().any(|text| one_line(text).contains(task.title.trim_end_matches('…')));
+        let closed = if task.is_open() { "" } else { ", since closed" };
+        if repeats { format!("Task: {}{closed}", task.id) } else { format!("Task: {} ({}){closed}", task.id, clip(&task.title, 120)) }
+    });
+    let labelled = |label: &str, text: &str| (!text.is_empty()).then(|| format!("{label}: {text}"));
+    [task, labelled("Phase", &pointer.phase), labelled("Section", &pointer.active_section)].into_iter().flatten().collect::<Vec<_>>().join(" | ")
+}
+
+fn other_tasks(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
+    const SHOWN: usize = 3;
+    let mut tasks = state.tasks().tasks;
+    tasks.retain(|task| task.is_open() && task.is_owned_by(role) && task.id != pointer.task);
+    tasks.sort_unstable_by(|a, b| super::task::order(a).cmp(&super::task::order(b)));
+    let line = |task: &Task| {
+        let next = Some(&task.next_action).filter(|next| !next.is_empty() && **next != task.title);
+        let next = next.map(|next| format!(". Next: {}", clip(&one_line(next), 160))).unwrap_or_default();
+        let blocked = task.blockers.first().map(|blocker| format!(" (blocked: {})", clip(&one_line(blocker), 80)));
+        let blocked = blocked.or((task.status == TaskStatus::Blocked).then(|| " (blocked)".into())).unwrap_or_default();
+        format!("{}: {}{next}{blocked}", task.id, clip(&one_line(&task.title), 80))
+    };
+    let more = (tasks.len() > SHOWN).then(|| format!("{} more: `handoff task list --owner {role}`", tasks.len() - SHOWN));
+    tasks.iter().take(SHOWN).map(line).chain(more).collect()
+}
+
+fn overflow(state: &State, pointer: &Pointer) -> Option<String> {
+    (!pointer.overflow.is_empty()).then(|| format!("the freeze was too long for the handoff; all of it is in {}", state.cite(&pointer.overflow)))
+}
+
+/// Freezes that are newer than the pointer, but not in it.
+pub(super) fn newer_records(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
+    let is_newer = |at: DateTime<Utc>| since.is_none_or(|since| at >= since);
+    let line = |path: &str, next: &str| format!("a freeze newer than this handoff is in {path}. Its next action: {}", clip(&one_line(next), 300));
+    let aside = [role, UNASSIGNED].into_iter().filter_map(|role| state.project.folder.record::<SetAside>(&SetAside::path_for(role)).ok()?);
+    let aside = aside.filter(|aside| is_newer(aside.at) && state.files.exists(&aside.path)).map(|aside| line(&state.cite(&aside.path), &aside.next));
+    // A command that writes has just filed every record that can be.
+    let waiting = if state.operation.verb.is_empty() { freeze::waiting(state.context, state.project) } else { Vec::new() };
+    let concerns = |record: &freeze::Record| record.role.is_none() || [&record.role, &record.fields.to].iter().any(|named| named.as_deref() == Some(role));
+    let waiting = waiting.iter().rev().filter(|(_, _, record)| concerns(record) && is_newer(record.at)).take(2);
+    let waiting = waiting.map(|(folder, id, record)| line(&crate::store::pending::location(folder, id), record.fields.next.as_deref().unwrap_or("none given")));
+    aside.chain(waiting).collect()
+}
+
+/// What the hooks saw the role do after its last freeze, if any of it was work.
+fn unfrozen(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
+    let folder = &state.project.folder;
+    let is_later = |at: DateTime<Utc>| since.is_none_or(|since| at > since);
+    let is_work = |command: &str| shell::classify(command, &shell::Options::default()).iter().any(|part| !matches!(part.effect, Effect::Read | Effect::GitSave | Effect::Handoff { .. }));
+    let (mut files, mut commands, mut worked) = (Vec::new(), Vec::new(), false);
+    for step in trail::steps(folder, role).into_iter().rev().filter(|step| is_later(step.at)) {
+        match step.did {
+            Did::Wrote(path) if !files.contains(&path) => files.push(path),
+            Did::Ran(command) if commands.len() < 3 || !worked => {
+                worked = worked || is_work(&command);
+                commands.push(format!("`{}`", clip(&command, 80)));
+            }
+            _ => {}
+        }
+    }
+    let snapshot = trail::last_snapshot(folder, role).filter(|snapshot| is_later(snapshot.at));
+    if !worked && files.is_empty() && (since.is_some() || snapshot.is_none()) {
+        return Vec::new();
+    }
+    commands.truncate(3);
+    let snapshot = snapshot.map(|snapshot| {
+        let branch = snapshot.branch.map(|branch| format!(" on {branch}")).unwrap_or_default();
+        let age = text::age(state.context.now - snapshot.at);
+        format!("snapshot {} ({age}){branch}, with {} uncommitted", snapshot.when, text::count(snapshot.uncommitted.len(), "file"))
+    });
+    let files = (!files.is_empty()).then(|| format!("files touched: {}", some_of(&files, 6)));
+    let commands = (!commands.is_empty()).then(|| format!("last commands, newest first: {}", commands.join(", ")));
+    [snapshot, files, commands].into_iter().flatten().collect()
+}
+
+fn reading(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
+    let layout = state.layout;
+    let ours = [layout.status(), layout.board(), layout.pointer(role), layout.lessons()];
+    let mut paths: Vec<_> = ours.iter().filter(|path| state.files.exists(path)).map(|path| state.cite(path)).collect();
+    // A path may name a line or a heading.
+    let exists = |path: &&String| [path.as_str(), path.split([':', '#']).next().unwrap_or(path)].iter().any(|path| state.project.location.here.join(path).exists());
+    let theirs: Vec<_> = state.config.always_read.iter().chain(&pointer.reading).filter(exists).cloned().collect();
+    pick::add_new(&mut paths, &theirs);
+    paths
+}
