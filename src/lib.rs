@@ -1,9 +1,13 @@
 //! The library behind the `handoff` program. `docs/architecture.md` has the map.
 
 pub mod checks;
+pub mod cli;
+mod clipboard;
+mod environment;
 pub mod error;
 pub mod gate;
 pub mod git;
+pub mod hook;
 pub mod hosts;
 pub mod intake;
 pub mod markdown;

@@ -68,7 +68,11 @@ pub fn unescape(text: &str) -> String {
         let mut plain = String::new();
         let mut chars = outside_code(line.strip_prefix("  ").unwrap_or(line)).peekable();
         while let Some((_, c, live)) = chars.next() {
-            plain.push(chars.next_if(|next| live && c == '\\' && next.1.is_ascii_punctuation()).map_or(c, |next| next.1));
+            plain.push(
+                chars
+                    .next_if(|next| live && c == '\\' && next.1.is_ascii_punctuation())
+                    .map_or(c, |next| next.1),
+            );
         }
         plain
     };
@@ -80,13 +84,18 @@ fn block_opener(line: &str) -> Option<usize> {
     let content = line.trim_start();
     let start = line.len() - content.len();
     let digits = content.bytes().take_while(u8::is_ascii_digit).count();
-    let marker = |rest: &str, marks: &[char]| rest.strip_prefix(marks).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']));
+    let marker = |rest: &str, marks: &[char]| {
+        rest.strip_prefix(marks).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+    };
     if digits > 0 {
         return marker(&content[digits..], &['.', ')']).then_some(start + digits);
     }
     let opens = content.starts_with(['>', '|'])
         || marker(content, &['-', '+', '*'])
-        || marker(&content[content.bytes().take_while(|byte| *byte == b'#').count().saturating_sub(1)..], &['#'])
+        || marker(
+            &content[content.bytes().take_while(|byte| *byte == b'#').count().saturating_sub(1)..],
+            &['#'],
+        )
         || content.starts_with("```")
         || content.starts_with("~~~")
         || content.starts_with('[') && content.contains("]:")

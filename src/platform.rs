@@ -94,6 +94,10 @@ mod system {
     pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         path.canonicalize()
     }
+    /// Gives this process over to another program, and returns only if that cannot start.
+    pub fn become_program(command: &mut Command) -> io::Result<std::process::ExitCode> {
+        Err(command.exec())
+    }
 
     pub fn shell_in_own_group(script: &str) -> Command {
         let mut command = Command::new("/bin/sh");
@@ -149,6 +153,9 @@ mod system {
         let real = path.canonicalize()?;
         let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
         Ok(plain.filter(|text| !text.starts_with("UNC")).map_or_else(|| real.clone(), PathBuf::from))
+    }
+    pub fn become_program(command: &mut Command) -> io::Result<std::process::ExitCode> {
+        Ok(std::process::ExitCode::from(u8::from(!command.status()?.success())))
     }
 
     pub fn shell_in_own_group(script: &str) -> Command {

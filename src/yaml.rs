@@ -45,6 +45,21 @@ pub fn parse<T: DeserializeOwned>(file: &str, yaml: &str, first_line: usize) -> 
     }
 }
 
+/// The document with values such as `fix #12` quoted, so that they read as they were typed.
+pub fn keep_cut_values(file: &str, yaml: String, first_line: usize, keys: &[&str]) -> Result<String> {
+    if cut_comment(&yaml, keys).is_none() {
+        return Ok(yaml);
+    }
+    let quoted = quote_cut_values(&yaml);
+    match cut_comment(&quoted, keys) {
+        Some(line) => {
+            Err(Error::at(file, first_line + line - 1, "YAML reads the `#` here as the start of a comment")
+                .hint("Put the value in double quotes."))
+        }
+        None => Ok(quoted),
+    }
+}
+
 /// Like [`parse`], for a document of unknown shape. Every scalar is the text that was typed.
 pub fn tree(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
     let shape = shape(file, yaml, first_line)?;

@@ -77,7 +77,11 @@ impl Denial {
 
     pub fn damaged(fault: &Error) -> Self {
         let hint = fault.hint.as_deref().unwrap_or("Run `handoff doctor`.");
-        let agent = if fault.message.starts_with(Layout::CONFIG) && !hint.contains("repair") { ASK } else { "Run `handoff repair`, then tell the user." };
+        let agent = if fault.message.starts_with(Layout::CONFIG) && !hint.contains("repair") {
+            ASK
+        } else {
+            "Run `handoff repair`, then tell the user."
+        };
         Self::new(Rule::Damaged, brief(&fault.message), agent, hint)
     }
 
@@ -85,12 +89,19 @@ impl Denial {
         let reason = status.pause_reason.as_deref().filter(|reason| !reason.is_empty());
         let reason = reason.map(|reason| format!(" ({})", brief(reason))).unwrap_or_default();
         let why = format!("{} says status: paused{reason}", layout.status());
-        Self::new(Rule::Paused, why, "Only the user can lift a pause: tell them, and wait.", "Run `handoff unpause`.")
+        Self::new(
+            Rule::Paused,
+            why,
+            "Only the user can lift a pause: tell them, and wait.",
+            "Run `handoff unpause`.",
+        )
     }
 
     pub(super) fn incident(gate: &Gate, id: &str) -> Self {
         let (id, lead) = (clip(id, 40), &gate.config.lead);
-        let resolve = format!("Read `handoff incident show {id}`, then run `handoff incident resolve {id} --adopt` or `--correct`");
+        let resolve = format!(
+            "Read `handoff incident show {id}`, then run `handoff incident resolve {id} --adopt` or `--correct`"
+        );
         let agent = if gate.role.as_ref() == Some(lead) {
             format!("{resolve}, with `--role {lead}`.")
         } else {
@@ -118,12 +129,21 @@ impl Denial {
         let (file, lead) = (gate.layout.board(), &gate.config.lead);
         let why = match board.row(role) {
             None => format!("{file} has no row for {role}"),
-            Some(row) if ["waiting", "blocked"].contains(&row.word.as_str()) => format!("{file}:{} says {role} is {}", row.line, row.word),
-            Some(row) => format!("{file}:{} says {:?} for {role}, which is not `allowed`", row.line, brief(&row.word)),
+            Some(row) if ["waiting", "blocked"].contains(&row.word.as_str()) => {
+                format!("{file}:{} says {role} is {}", row.line, row.word)
+            }
+            Some(row) => {
+                format!("{file}:{} says {:?} for {role}, which is not `allowed`", row.line, brief(&row.word))
+            }
         };
         let person = format!("Run `handoff board allow {role}`.");
         if board.permission(role) == Permission::Waiting {
-            Self::new(Rule::Waiting, why, "Wait until work is handed to you. You may still commit and push finished work.", person)
+            Self::new(
+                Rule::Waiting,
+                why,
+                "Wait until work is handed to you. You may still commit and push finished work.",
+                person,
+            )
         } else if role == lead {
             Self::new(Rule::Blocked, why, ASK, person)
         } else {
@@ -135,48 +155,89 @@ impl Denial {
         Self::new(
             Rule::Superseded,
             format!("this window is superseded: a newer one has taken over as {role}"),
-            format!("Stop. Anything unsaved goes to the archive with `handoff freeze --role {role} --next TEXT`."),
-            format!("Use the newer window, or paste the output of `handoff resume {role}` here to take the role back."),
+            format!(
+                "Stop. Anything unsaved goes to the archive with `handoff freeze --role {role} --next TEXT`."
+            ),
+            format!(
+                "Use the newer window, or paste the output of `handoff resume {role}` here to take the role back."
+            ),
         )
     }
 
     pub(super) fn scope(gate: &Gate, settings: &Role, path: &str) -> Self {
         let role = gate.role_name();
-        let scope = if settings.write.is_empty() { "no files".into() } else { format!("only {}", some_of(&settings.write, 6)) };
-        let why = format!("{} is outside the scope of {role}, which writes {scope} ({})", brief(path), Layout::CONFIG);
-        Self::new(Rule::Scope, why, hand_over(gate), format!("Use another role, or widen `write` under [roles.{role}]."))
+        let scope = if settings.write.is_empty() {
+            "no files".into()
+        } else {
+            format!("only {}", some_of(&settings.write, 6))
+        };
+        let why = format!(
+            "{} is outside the scope of {role}, which writes {scope} ({})",
+            brief(path),
+            Layout::CONFIG
+        );
+        Self::new(
+            Rule::Scope,
+            why,
+            hand_over(gate),
+            format!("Use another role, or widen `write` under [roles.{role}]."),
+        )
     }
 
     pub(super) fn prep(gate: &Gate, path: &str) -> Self {
         if let Err(fault) = &gate.mode {
-            let why = format!("only planning files may change while the mode cannot be read: {}", brief(&fault.message));
+            let why = format!(
+                "only planning files may change while the mode cannot be read: {}",
+                brief(&fault.message)
+            );
             return Self::new(Rule::Prep, why, "Run `handoff repair`.", Self::damaged(fault).person);
         }
         let role = gate.role_name();
         Self::new(
             Rule::Prep,
-            format!("{} says mode: prep, and {} is not a planning path ({})", gate.layout.pointer(role), brief(path), some_of(&gate.config.planning, 6)),
-            format!("Finish the plan. If you chose prep, `handoff done --role {role} --mode build --next TEXT` ends it; if not, ask the user."),
+            format!(
+                "{} says mode: prep, and {} is not a planning path ({})",
+                gate.layout.pointer(role),
+                brief(path),
+                some_of(&gate.config.planning, 6)
+            ),
+            format!(
+                "Finish the plan. If you chose prep, `handoff done --role {role} --mode build --next TEXT` ends it; if not, ask the user."
+            ),
             format!("Run `handoff mode {role} build`."),
         )
     }
 
     pub(super) fn opaque(gate: &Gate, what: &str, reason: &str) -> Self {
         let role = gate.role_name();
-        let limit = if gate.in_prep() { format!("is in prep mode ({})", gate.layout.pointer(role)) } else { format!("has a narrow scope ({})", Layout::CONFIG) };
+        let limit = if gate.in_prep() {
+            format!("is in prep mode ({})", gate.layout.pointer(role))
+        } else {
+            format!("has a narrow scope ({})", Layout::CONFIG)
+        };
         let checks = gate.config.checks.iter().map(|check| &check.run);
-        let runnable: Vec<_> = checks.chain(gate.settings().into_iter().flat_map(|role| &role.commands)).map(|run| format!("`{run}`")).collect();
-        let may = if runnable.is_empty() { String::new() } else { format!(" and run {}", some_of(&runnable, 5)) };
+        let runnable: Vec<_> = checks
+            .chain(gate.settings().into_iter().flat_map(|role| &role.commands))
+            .map(|run| format!("`{run}`"))
+            .collect();
+        let may =
+            if runnable.is_empty() { String::new() } else { format!(" and run {}", some_of(&runnable, 5)) };
         Self::new(
             Rule::Opaque,
             format!("`{}` {reason}, and {role} {limit}", clip(&one_line(what), 80)),
             format!("You may read{may}. {}", hand_over(gate)),
-            format!("Add it to `commands` under [roles.{role}], or if it only reads, to [gate] in {}.", Layout::CONFIG),
+            format!(
+                "Add it to `commands` under [roles.{role}], or if it only reads, to [gate] in {}.",
+                Layout::CONFIG
+            ),
         )
     }
 
     pub(super) fn interactive(what: &str) -> Self {
-        let why = format!("`{}` starts an interactive session, whose input this host does not show to the gate", brief(what));
+        let why = format!(
+            "`{}` starts an interactive session, whose input this host does not show to the gate",
+            brief(what)
+        );
         Self::for_both(Rule::Opaque, why, "Run each command on its own.")
     }
 
@@ -184,7 +245,9 @@ impl Denial {
         let role = gate.role_name();
         let agent = match kind {
             FileKind::Task => format!("Use `handoff task set --role {role}`."),
-            FileKind::Pointer | FileKind::Status => format!("Use `handoff freeze --role {role}` or `handoff note --role {role}`."),
+            FileKind::Pointer | FileKind::Status => {
+                format!("Use `handoff freeze --role {role}` or `handoff note --role {role}`.")
+            }
             _ => "Ask the user to make the change.".into(),
         };
         let why = format!("{} is a control file, which agents do not edit directly", brief(path));
@@ -193,23 +256,41 @@ impl Denial {
 
     pub fn lead_only(config: &Config, what: &str) -> Self {
         let why = format!("only a person or the {} ({}) may {what}", config.lead, Layout::CONFIG);
-        Self::new(Rule::Authority, why, format!("Ask the user or the {}.", config.lead), "Run it in a terminal, or add `--yes`.")
+        Self::new(
+            Rule::Authority,
+            why,
+            format!("Ask the user or the {}.", config.lead),
+            "Run it in a terminal, or add `--yes`.",
+        )
     }
 
     pub fn person_only(what: &str) -> Self {
-        Self::new(Rule::Authority, format!("only a person may {what}"), "Ask the user to do it in their own terminal.", "Run it in a terminal, or add `--yes`.")
+        Self::new(
+            Rule::Authority,
+            format!("only a person may {what}"),
+            "Ask the user to do it in their own terminal.",
+            "Run it in a terminal, or add `--yes`.",
+        )
     }
 
     pub fn other_role(bound: &str, claimed: &str) -> Self {
         let why = format!("this window is the {bound}, and cannot act as {}", brief(claimed));
-        let step = format!("Use `--role {bound}`. If you were given another role's prompt, stop; {}", report(bound, claimed));
+        let step = format!(
+            "Use `--role {bound}`. If you were given another role's prompt, stop; {}",
+            report(bound, claimed)
+        );
         Self::for_both(Rule::Authority, why, &step)
     }
 
     /// A role that this window may not take for itself.
     pub fn not_joinable(role: &str, why: &str) -> Self {
-        let agent = format!("Stop, and ask the user to paste the {role}'s resume prompt here if this window is meant to be it; {}", report("ROLE", role));
-        let person = format!("Paste the output of `handoff resume {role}` into the window, or run `handoff release {role}`.");
+        let agent = format!(
+            "Stop, and ask the user to paste the {role}'s resume prompt here if this window is meant to be it; {}",
+            report("ROLE", role)
+        );
+        let person = format!(
+            "Paste the output of `handoff resume {role}` into the window, or run `handoff release {role}`."
+        );
         Self::new(Rule::Authority, format!("this window cannot take the role {role}: {why}"), agent, person)
     }
 
@@ -228,5 +309,8 @@ fn hand_over(gate: &Gate) -> String {
 }
 
 fn report(actual: &str, intended: &str) -> String {
-    format!("if you have already acted on it, run `handoff incident open --intended {} --actual {actual} --summary TEXT`.", brief(intended))
+    format!(
+        "if you have already acted on it, run `handoff incident open --intended {} --actual {actual} --summary TEXT`.",
+        brief(intended)
+    )
 }

@@ -30,10 +30,17 @@ pub struct Invocation {
 
 pub fn access(verb: &str, operand: Option<&str>) -> Access {
     match (verb, operand) {
-        ("unpause" | "undo" | "release" | "uninstall" | "answer" | "watch" | "hook" | "mcp", _) => Access::Person,
+        ("unpause" | "undo" | "release" | "uninstall" | "answer" | "watch" | "hook" | "mcp", _) => {
+            Access::Person
+        }
         ("incident", Some("resolve")) => Access::Resolver,
-        ("board", Some(_)) | ("role", Some("add" | "remove")) | ("constraint", Some("drop")) | ("mode", Some(_)) => Access::Lead,
-        ("task", Some("add" | "set" | "claim" | "close")) | ("template", Some("eject")) | ("init" | "install", _) => Access::OpenGate,
+        ("board", Some(_))
+        | ("role", Some("add" | "remove"))
+        | ("constraint", Some("drop"))
+        | ("mode", Some(_)) => Access::Lead,
+        ("task", Some("add" | "set" | "claim" | "close"))
+        | ("template", Some("eject"))
+        | ("init" | "install", _) => Access::OpenGate,
         ("freeze" | "done" | "import" | "join" | "pause" | "prep" | "note" | "rotate" | "repair", _)
         | ("incident", Some("open"))
         | ("constraint" | "lesson", Some("add")) => Access::Anyone,
@@ -44,9 +51,19 @@ pub fn access(verb: &str, operand: Option<&str>) -> Access {
 impl Invocation {
     /// A call to our own MCP server, which checks the rest itself.
     pub fn of_tool(tool: &str, role: Option<&str>) -> Self {
-        let access = if ["status", "resume", "gate", "search"].contains(&tool) { Access::Read } else { Access::Anyone };
+        let access = if ["status", "resume", "gate", "search"].contains(&tool) {
+            Access::Read
+        } else {
+            Access::Anyone
+        };
         let role_flag = role.map(role::fold);
-        Self { verb: tool.into(), access, claims: role_flag.iter().cloned().collect(), role_flag, disguised: false }
+        Self {
+            verb: tool.into(),
+            access,
+            claims: role_flag.iter().cloned().collect(),
+            role_flag,
+            disguised: false,
+        }
     }
 
     pub fn of(effect: &Effect) -> Option<Self> {
@@ -79,14 +96,24 @@ impl Invocation {
             access => access,
         };
         let role_flag = roles.last().copied().flatten().map(role::fold);
-        roles.extend(env.iter().filter(|(name, _)| name == "HANDOFF_ROLE").map(|(_, value)| value.as_deref()));
+        roles
+            .extend(env.iter().filter(|(name, _)| name == "HANDOFF_ROLE").map(|(_, value)| value.as_deref()));
         roles.extend(operand.filter(|_| verb == "join"));
         let identifies = |name: &str| {
             name.starts_with("HANDOFF_") && name != "HANDOFF_ROLE"
-                || hosts::markers().chain(hosts::all().iter().filter_map(|host| host.session_var())).any(|marker| marker == name)
+                || hosts::markers()
+                    .chain(hosts::all().iter().filter_map(|host| host.session_var()))
+                    .any(|marker| marker == name)
         };
-        let disguised = hidden || *env_cleared || roles.contains(&None) || env.iter().any(|(name, _)| identifies(name));
-        Some(Self { verb: verb.into(), access, claims: roles.into_iter().flatten().map(role::fold).collect(), role_flag, disguised })
+        let disguised =
+            hidden || *env_cleared || roles.contains(&None) || env.iter().any(|(name, _)| identifies(name));
+        Some(Self {
+            verb: verb.into(),
+            access,
+            claims: roles.into_iter().flatten().map(role::fold).collect(),
+            role_flag,
+            disguised,
+        })
     }
 
     /// Why the window behind `gate` may not run this. `bound` is its own role, if it has one.

@@ -50,8 +50,12 @@ impl Gate<'_> {
         match (&self.board, &self.role) {
             (Err(fault), _) => denials.push(Denial::damaged(fault)),
             (Ok(_), None) => denials.push(Denial::no_role(self.layout)),
-            (Ok(_), Some(role)) if !self.config.roles.contains_key(role) => denials.push(Denial::unknown_role(role)),
-            (Ok(board), Some(role)) if board.permission(role) != Permission::Allowed => denials.push(Denial::board(self, board, role)),
+            (Ok(_), Some(role)) if !self.config.roles.contains_key(role) => {
+                denials.push(Denial::unknown_role(role))
+            }
+            (Ok(board), Some(role)) if board.permission(role) != Permission::Allowed => {
+                denials.push(Denial::board(self, board, role))
+            }
             _ => {}
         }
         if self.superseded {
@@ -84,7 +88,10 @@ impl Gate<'_> {
     /// Writing these files with a file tool.
     pub fn write(&self, places: &[Place]) -> Vec<Denial> {
         let mut denials = self.closed();
-        if self.is_solo() && !places.is_empty() && places.iter().all(|place| place.path.as_deref() == Some(Layout::CONFIG)) {
+        if self.is_solo()
+            && !places.is_empty()
+            && places.iter().all(|place| place.path.as_deref() == Some(Layout::CONFIG))
+        {
             // Whoever may break the settings must be able to mend them.
             denials.retain(|denial| denial.rule != Rule::Config);
         }
@@ -105,13 +112,17 @@ impl Gate<'_> {
     pub fn command(&self, parts: &[Part], shell: &Shell) -> Vec<Denial> {
         let closed = self.closed();
         let checks = std::cell::LazyCell::new(|| {
-            let classify = |check: &crate::model::Check| shell::classify(&check.run, &shell::Options::default());
+            let classify =
+                |check: &crate::model::Check| shell::classify(&check.run, &shell::Options::default());
             self.config.checks.iter().flat_map(classify).collect::<Vec<_>>()
         });
         let is_check = |part: &Part| checks.contains(part);
         let unseen = |part: &Part, reason: &str| {
-            let listed = self.settings().is_some_and(|role| role.commands.iter().any(|prefix| shell::starts_with(&part.words, prefix)));
-            (self.is_narrow() && !listed && !is_check(part)).then(|| Denial::opaque(self, &part.words.join(" "), reason))
+            let listed = self.settings().is_some_and(|role| {
+                role.commands.iter().any(|prefix| shell::starts_with(&part.words, prefix))
+            });
+            (self.is_narrow() && !listed && !is_check(part))
+                .then(|| Denial::opaque(self, &part.words.join(" "), reason))
         };
         let mut denials = Vec::new();
         let mut mutates = false;
@@ -121,17 +132,28 @@ impl Gate<'_> {
                 Effect::GitSave if closed.iter().all(|denial| denial.rule == Rule::Waiting) => continue,
                 Effect::GitAbort if (shell.conflicted)() => continue,
                 Effect::GitSave => {}
-                Effect::Interactive if shell.unhooked_input => denials.push(Denial::interactive(&part.words.join(" "))),
+                Effect::Interactive if shell.unhooked_input => {
+                    denials.push(Denial::interactive(&part.words.join(" ")))
+                }
                 Effect::Interactive | Effect::GitAbort => denials.extend(unseen(part, "may change any file")),
                 Effect::Opaque { reason } => denials.extend(unseen(part, reason)),
                 Effect::Write { targets, complete, reason } => {
                     // Git's own restores are answered by the ledger, and a partial list says too little.
                     let sweeps = *complete && part.words.first().is_none_or(|program| program != "git");
                     for place in targets.iter().map(shell.place) {
-                        let objections = paths::objections(self, &Place { tree: place.tree && sweeps, ..place });
-                        denials.extend(objections.into_iter().filter(|denial| denial.rule == Rule::ControlPlane || !is_check(part)));
+                        let objections =
+                            paths::objections(self, &Place { tree: place.tree && sweeps, ..place });
+                        denials.extend(
+                            objections
+                                .into_iter()
+                                .filter(|denial| denial.rule == Rule::ControlPlane || !is_check(part)),
+                        );
                     }
-                    denials.extend(if *complete && !targets.is_empty() { None } else { unseen(part, reason) });
+                    denials.extend(if *complete && !targets.is_empty() {
+                        None
+                    } else {
+                        unseen(part, reason)
+                    });
                 }
             }
             mutates = true;
@@ -141,7 +163,11 @@ impl Gate<'_> {
 
     /// Why this caller may not do what only the lead may: manage the board, roles, modes and constraints.
     pub fn not_leading(&self, what: &str) -> Vec<Denial> {
-        if self.role.as_ref() == Some(&self.config.lead) { self.closed() } else { vec![Denial::lead_only(self.config, what)] }
+        if self.role.as_ref() == Some(&self.config.lead) {
+            self.closed()
+        } else {
+            vec![Denial::lead_only(self.config, what)]
+        }
     }
 
     /// The lead resolves incidents while paused, since that is how the pause ends.

@@ -20,14 +20,21 @@ pub struct Place {
 
 /// A glob also covers what is below a folder that it names, and one that starts with `!` excludes.
 pub fn matches_any(globs: &[String], path: &str) -> bool {
-    let covers = |glob: &str| glob_match(glob, path) || glob_match(format!("{glob}/**"), path) || glob.strip_suffix("/**") == Some(path);
-    globs.iter().any(|glob| !glob.starts_with('!') && covers(glob)) && !globs.iter().filter_map(|glob| glob.strip_prefix('!')).any(covers)
+    let covers = |glob: &str| {
+        glob_match(glob, path)
+            || glob_match(format!("{glob}/**"), path)
+            || glob.strip_suffix("/**") == Some(path)
+    };
+    globs.iter().any(|glob| !glob.starts_with('!') && covers(glob))
+        && !globs.iter().filter_map(|glob| glob.strip_prefix('!')).any(covers)
 }
 
 pub(super) fn objections(gate: &Gate, place: &Place) -> Vec<Denial> {
     let Some(path) = &place.path else { return Vec::new() };
     let mut denials = Vec::new();
-    if let Some(role) = gate.settings().filter(|role| !role.writes_everything() && !matches_any(&role.write, path)) {
+    if let Some(role) =
+        gate.settings().filter(|role| !role.writes_everything() && !matches_any(&role.write, path))
+    {
         denials.push(Denial::scope(gate, role, path));
     }
     if gate.in_prep() && !matches_any(&gate.config.planning, path) {
@@ -44,9 +51,12 @@ pub(super) fn objections(gate: &Gate, place: &Place) -> Vec<Denial> {
 /// The control file that the change reaches, if any. Hook settings count as `Config`.
 fn control_file(gate: &Gate, path: &str, place: &Place) -> Option<(String, FileKind)> {
     let layout = gate.layout;
-    let guarded = |kind: FileKind| kind.is_guarded() || kind == FileKind::Local || kind == FileKind::Config && !gate.is_solo();
+    let guarded = |kind: FileKind| {
+        kind.is_guarded() || kind == FileKind::Local || kind == FileKind::Config && !gate.is_solo()
+    };
     let kind_of = |path: &str| {
-        let settings = PROTECTED.iter().any(|file| file.eq_ignore_ascii_case(path)).then_some(FileKind::Config);
+        let settings =
+            PROTECTED.iter().any(|file| file.eq_ignore_ascii_case(path)).then_some(FileKind::Config);
         layout.kind(path).or(settings).filter(|kind| guarded(*kind))
     };
     if let Some(kind) = kind_of(path) {
@@ -54,11 +64,17 @@ fn control_file(gate: &Gate, path: &str, place: &Place) -> Option<(String, FileK
     } else if !place.glob && !place.tree {
         return None;
     }
-    let named = [layout.status(), layout.board(), layout.corrections(), Layout::LOCAL.into(), Layout::CONFIG.into()];
+    let named =
+        [layout.status(), layout.board(), layout.corrections(), Layout::LOCAL.into(), Layout::CONFIG.into()];
     let pointers = gate.config.roles.keys().map(|role| layout.pointer(role));
     let mut files = named.into_iter().chain(pointers).chain(PROTECTED.iter().map(|file| (*file).into()));
     // As in a shell, a wildcard does not match a leading dot.
-    let names = |file: &str| file == path || place.glob && glob_match(path, file) && (path.starts_with('.') || !file.starts_with('.'));
-    let holds = |file: &str| place.tree && (path.is_empty() || file.match_indices('/').any(|(end, _)| names(&file[..end])));
+    let names = |file: &str| {
+        file == path
+            || place.glob && glob_match(path, file) && (path.starts_with('.') || !file.starts_with('.'))
+    };
+    let holds = |file: &str| {
+        place.tree && (path.is_empty() || file.match_indices('/').any(|(end, _)| names(&file[..end])))
+    };
     files.find_map(|file| kind_of(&file).filter(|_| names(&file) || holds(&file)).map(|kind| (file, kind)))
 }

@@ -121,8 +121,8 @@ pub fn commit_before(dir: &Path, time: DateTime<Utc>) -> Option<String> {
 
 /// When a commit, given by its full id, was made.
 pub fn commit_time(dir: &Path, commit: &str) -> Option<DateTime<Utc>> {
-    let seconds = output(git(dir).args(["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]))?;
-    DateTime::from_timestamp(String::from_utf8_lossy(&seconds).trim().parse().ok()?, 0)
+    let seconds = ask(dir, &["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"])?;
+    DateTime::from_timestamp(seconds.trim().parse().ok()?, 0)
 }
 
 /// The full id of the commit that a user's revision names.

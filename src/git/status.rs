@@ -66,7 +66,7 @@ impl Drop for Looking {
 
 impl Tree {
     /// The paths that differ from HEAD or are untracked, other than ours.
-    pub(super) fn dirty<'a>(&'a self, repo: &'a Repo) -> impl Iterator<Item = &'a String> {
+    pub fn dirty<'a>(&'a self, repo: &'a Repo) -> impl Iterator<Item = &'a String> {
         let differs = |path: &str, head: &Option<String>| {
             head.as_ref().is_none_or(|head| !fingerprint::holds(repo.dir, path, head))
         };

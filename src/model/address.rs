@@ -14,7 +14,11 @@ pub struct Address {
 impl Address {
     /// The first address line among a prompt's first three non-blank lines.
     pub fn of_prompt(prompt: &str) -> Option<Self> {
-        text::without_bom(prompt).lines().filter(|line| !line.trim().is_empty()).take(3).find_map(Self::of_line)
+        text::without_bom(prompt)
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .take(3)
+            .find_map(Self::of_line)
     }
 
     fn of_line(line: &str) -> Option<Self> {
@@ -24,7 +28,10 @@ impl Address {
         let mut words = inner.trim_end_matches('\\').split_whitespace();
         words.next().filter(|word| word.eq_ignore_ascii_case("handoff"))?;
         let value = |key: &str| {
-            let pair = words.clone().filter_map(|word| word.split_once('=')).find(|pair| pair.0.eq_ignore_ascii_case(key));
+            let pair = words
+                .clone()
+                .filter_map(|word| word.split_once('='))
+                .find(|pair| pair.0.eq_ignore_ascii_case(key));
             pair.map(|(_, value)| role::fold(&text::clip(value, 200)))
         };
         Some(Self { to: value("to")?, project: value("project"), freeze: value("freeze") })

@@ -103,7 +103,18 @@ impl FreezeFields {
         let Self { lessons, reading, files, unblock, answered, .. } = self;
         (
             [next, to, phase, section, task, note, topic, intended],
-            [completed, blockers, constraints, questions, decisions, lessons, reading, files, unblock, answered],
+            [
+                completed,
+                blockers,
+                constraints,
+                questions,
+                decisions,
+                lessons,
+                reading,
+                files,
+                unblock,
+                answered,
+            ],
         )
     }
 }

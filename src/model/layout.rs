@@ -87,7 +87,8 @@ impl Layout {
     /// What a path would be to us. Letter case is ignored, as some file systems ignore it.
     pub fn kind(&self, path: &str) -> Option<FileKind> {
         let path = path.to_ascii_lowercase();
-        let below = |dir: &str| path.strip_prefix(dir).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let below =
+            |dir: &str| path.strip_prefix(dir).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         if path == Self::CONFIG {
             return Some(FileKind::Config);
         } else if below(Self::LOCAL) {
@@ -118,7 +119,9 @@ impl Layout {
         let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".").collect();
         let unsafe_part = |part: &&str| {
             let stem = part.trim_end_matches(['.', ' ']);
-            stem.is_empty() || stem.eq_ignore_ascii_case(".git") || part.contains(|c: char| c == ':' || c.is_control())
+            stem.is_empty()
+                || stem.eq_ignore_ascii_case(".git")
+                || part.contains(|c: char| c == ':' || c.is_control())
         };
         (!path.starts_with(['/', '\\', '~']) && !parts.iter().any(unsafe_part)).then(|| parts.join("/"))
     }

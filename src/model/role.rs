@@ -30,7 +30,8 @@ pub struct Role {
 
 impl Role {
     pub fn writes_everything(&self) -> bool {
-        self.write.iter().any(|glob| glob == "**" || glob == "**/*") && !self.write.iter().any(|glob| glob.starts_with('!'))
+        self.write.iter().any(|glob| glob == "**" || glob == "**/*")
+            && !self.write.iter().any(|glob| glob.starts_with('!'))
     }
 }
 

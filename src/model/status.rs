@@ -55,11 +55,21 @@ impl Status {
     /// What comes before the latest freeze's action: an incident, a pause or a request to the user.
     pub fn interruption(&self, lead: &str) -> Option<Action> {
         let (owner, action) = if let Some(id) = self.incidents.first() {
-            (lead, format!("Change nothing. Review incident {id} with `handoff incident show {id}`, then resolve it."))
+            (
+                lead,
+                format!(
+                    "Change nothing. Review incident {id} with `handoff incident show {id}`, then resolve it."
+                ),
+            )
         } else if self.paused {
             let reason = self.pause_reason.as_deref().filter(|reason| !reason.is_empty());
             let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
-            (USER, format!("Work is paused{reason}. When it may go on, run `handoff unpause` in your own terminal."))
+            (
+                USER,
+                format!(
+                    "Work is paused{reason}. When it may go on, run `handoff unpause` in your own terminal."
+                ),
+            )
         } else {
             (USER, self.requests.first()?.action.clone())
         };
@@ -81,7 +91,8 @@ impl Status {
                 self.open_incident(id.clone());
             }
         }
-        let missing: Vec<_> = other.constraints.iter().filter(|rule| !self.constraints.contains(rule)).cloned().collect();
+        let missing: Vec<_> =
+            other.constraints.iter().filter(|rule| !self.constraints.contains(rule)).cloned().collect();
         self.constraints.extend(missing);
     }
 }

@@ -14,8 +14,20 @@ pub struct Task {
     pub created: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[derive(clap::ValueEnum, schemars::JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum TaskStatus {
     #[value(alias = "active", alias = "in-progress")]
@@ -33,7 +45,9 @@ impl TaskStatus {
     pub fn from_keyword(word: &str) -> Option<Self> {
         Some(match word.replace(['-', '_', ' '], "").as_str() {
             "todo" | "open" | "new" | "ready" | "pending" | "backlog" => Self::Todo,
-            "doing" | "active" | "inprogress" | "wip" | "started" | "claimed" | "review" | "inreview" => Self::Doing,
+            "doing" | "active" | "inprogress" | "wip" | "started" | "claimed" | "review" | "inreview" => {
+                Self::Doing
+            }
             "blocked" | "waiting" | "onhold" => Self::Blocked,
             "done" | "closed" | "complete" | "completed" | "finished" => Self::Done,
             _ => return None,

@@ -28,15 +28,24 @@ impl Actor {
         }
         let own = caller.session.as_deref().map(WindowId::of);
         let announced = || Call::new(caller.host?, &caller.verb, flag.as_deref()).window(folder, context.now);
-        let is_known = |window: &WindowId| caller.verb.is_empty() || window.notes(folder).is_some() || window.binding(folder).is_some();
+        let is_known = |window: &WindowId| {
+            caller.verb.is_empty() || window.notes(folder).is_some() || window.binding(folder).is_some()
+        };
         let window = own.clone().filter(is_known).or_else(announced).or(own);
         let binding = window.as_ref().and_then(|window| window.binding(folder));
-        let (bound, superseded) = (binding.is_some(), binding.as_ref().is_some_and(|binding| binding.superseded));
+        let (bound, superseded) =
+            (binding.is_some(), binding.as_ref().is_some_and(|binding| binding.superseded));
         let own_role = binding.map(|binding| binding.role).or(launched.clone());
         let imposture = match &own_role {
-            Some(own) => [&flag, &launched].into_iter().flatten().find(|claim| *claim != own).map(|claim| Denial::other_role(own, claim)),
+            Some(own) => [&flag, &launched]
+                .into_iter()
+                .flatten()
+                .find(|claim| *claim != own)
+                .map(|claim| Denial::other_role(own, claim)),
             // Where hooks fire, the lead is always bound.
-            None if flag.as_ref() == Some(&project.config.lead) && window.as_ref().is_some_and(|window| window.notes(folder).is_some()) => {
+            None if flag.as_ref() == Some(&project.config.lead)
+                && window.as_ref().is_some_and(|window| window.notes(folder).is_some()) =>
+            {
                 Some(Denial::not_joinable(&project.config.lead, "it is the lead's"))
             }
             None => None,

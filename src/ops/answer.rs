@@ -20,13 +20,18 @@ pub fn answer(context: &Context, reply: &str, which: Option<&str>) -> Result<Out
         state.require_person("answer a request")?;
         let (mut status, reply) = (state.status()?, state.required("answer", reply)?);
         let texts: Vec<_> = status.requests.iter().map(|request| request.action.clone()).collect();
-        let index = pick::item(&texts, which.unwrap_or("1"))
-            .ok_or_else(|| Error::failed("there is no such request waiting for you").hint("`handoff status` lists them."))?;
+        let index = pick::item(&texts, which.unwrap_or("1")).ok_or_else(|| {
+            Error::failed("there is no such request waiting for you").hint("`handoff status` lists them.")
+        })?;
         let Action { owner: role, action: request } = status.requests.remove(index);
         state.describe(&reply);
         if state.config.roles.contains_key(&role) {
             let asked = request.trim_end_matches('…');
-            let outcome = format!("You asked: {}\nThe user answered: {}", text::clip(&request, 1000), text::clip(&reply, 3000));
+            let outcome = format!(
+                "You asked: {}\nThe user answered: {}",
+                text::clip(&request, 1000),
+                text::clip(&reply, 3000)
+            );
             let mut pointer = state.replaceable_pointer(&role)?;
             pointer.amend(|pointer| {
                 pointer.questions.retain(|question| !question.starts_with(asked));

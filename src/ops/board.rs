@@ -21,7 +21,9 @@ pub struct Row {
 fn rows(state: &State) -> Result<Rows> {
     let board = state.board()?;
     let names = state.config.roles.keys().map(String::as_str).chain([UNASSIGNED]);
-    Ok(Rows { roles: names.map(|name| Row { name: name.into(), mutation: board.permission(name) }).collect() })
+    Ok(Rows {
+        roles: names.map(|name| Row { name: name.into(), mutation: board.permission(name) }).collect(),
+    })
 }
 
 pub fn show(context: &Context) -> Result<Outcome<Rows>> {
@@ -31,7 +33,8 @@ pub fn show(context: &Context) -> Result<Outcome<Rows>> {
 pub fn set(context: &Context, name: &str, permission: Permission) -> Result<Outcome<Rows>> {
     write(context, "board", |state| {
         state.authorise(|gate| gate.not_leading("change the board"))?;
-        let name = if role::fold(name) == UNASSIGNED { UNASSIGNED.into() } else { state.config.role_named(name)? };
+        let name =
+            if role::fold(name) == UNASSIGNED { UNASSIGNED.into() } else { state.config.role_named(name)? };
         state.board()?;
         state.describe(&format!("{name} is {}", permission.as_str()));
         state.set_permission(&name, Some(permission))?;

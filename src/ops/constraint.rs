@@ -16,7 +16,8 @@ pub(super) fn add_to(status: &mut Status, rule: &str) -> Result<()> {
     pick::add_new(&mut status.constraints, &[rule.into()]);
     if status.constraints.len() > before && status.constraint_bytes() > Status::CONSTRAINT_BYTES {
         status.constraints.pop();
-        let message = format!("the constraint {:?} was refused: together they may take 4 KB", text::clip(rule, 60));
+        let message =
+            format!("the constraint {:?} was refused: together they may take 4 KB", text::clip(rule, 60));
         return Err(Error::refused(message).hint("Shorten it, or ask the user to drop one."));
     }
     Ok(())
@@ -42,7 +43,8 @@ pub fn drop(context: &Context, wanted: &str) -> Result<Outcome<Constraints>> {
         state.authorise(|gate| gate.not_leading("drop a safety constraint"))?;
         let mut status = state.status()?;
         let index = pick::item(&status.constraints, wanted).ok_or_else(|| {
-            Error::failed(format!("no single constraint matches {wanted:?}")).hint("Give its number from `handoff constraint list`.")
+            Error::failed(format!("no single constraint matches {wanted:?}"))
+                .hint("Give its number from `handoff constraint list`.")
         })?;
         state.describe(&format!("dropped: {}", status.constraints.remove(index)));
         state.save_status(&status)?;

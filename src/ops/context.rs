@@ -47,7 +47,9 @@ impl<'a> Context<'a> {
     pub(super) fn new_id(&self) -> String {
         const ALPHABET: &[u8] = b"abcdefghjkmnpqrstvwxyz0123456789";
         let mut random = self.random.borrow_mut();
-        (0..6).map(|place| char::from(ALPHABET[random.usize(..if place == 0 { 22 } else { ALPHABET.len() })])).collect()
+        (0..6)
+            .map(|place| char::from(ALPHABET[random.usize(..if place == 0 { 22 } else { ALPHABET.len() })]))
+            .collect()
     }
 
     pub(super) fn project(&self) -> Result<Project<'a>> {

@@ -20,7 +20,12 @@ pub struct Freshness {
 impl Freshness {
     /// At the moment of the freeze.
     pub fn unchanged(work: &Work) -> Self {
-        let drift = Drift { in_git: work.in_git, compared: work.in_git, branch: work.branch.clone(), ..Drift::default() };
+        let drift = Drift {
+            in_git: work.in_git,
+            compared: work.in_git,
+            branch: work.branch.clone(),
+            ..Drift::default()
+        };
         Self { drift, uncommitted: Vec::new() }
     }
 
@@ -37,7 +42,10 @@ impl Freshness {
         };
         in_repo(state.project, |repo| match pointer.is_frozen() {
             true => Self { drift: git::drift(repo, &frozen, tree), uncommitted: Vec::new() },
-            false => Self { uncommitted: tree.dirty(repo).map(|path| path.to_string()).collect(), ..Self::default() },
+            false => Self {
+                uncommitted: tree.dirty(repo).map(|path| path.to_string()).collect(),
+                ..Self::default()
+            },
         })
     }
 
@@ -59,20 +67,36 @@ impl Freshness {
     pub fn changes(&self, pointer: &Pointer) -> Vec<String> {
         let drift = &self.drift;
         let commit = pointer.commit.get(..7).unwrap_or(&pointer.commit);
-        let branch = |name: &str| if name.is_empty() { "a detached HEAD".into() } else { clip(name, 80).into_owned() };
-        let listed = |label: &str, paths: &[String]| (!paths.is_empty()).then(|| format!("{label}: {}", some_of(paths, 5)));
-        let subjects: Vec<_> = drift.subjects.iter().map(|subject| format!("\"{}\"", clip(subject, 60))).collect();
+        let branch =
+            |name: &str| if name.is_empty() { "a detached HEAD".into() } else { clip(name, 80).into_owned() };
+        let listed = |label: &str, paths: &[String]| {
+            (!paths.is_empty()).then(|| format!("{label}: {}", some_of(paths, 5)))
+        };
+        let subjects: Vec<_> =
+            drift.subjects.iter().map(|subject| format!("\"{}\"", clip(subject, 60))).collect();
         let history = match drift.history {
             History::Same | History::Ahead => None,
             History::Behind => Some(format!("HEAD is behind the frozen commit {commit}")),
-            History::Rewritten => Some(format!("the frozen commit {commit} is not in this branch's history (rebased, amended or elsewhere)")),
-            History::Missing => Some(format!("the frozen commit {commit} is not in this clone, so changes cannot be listed")),
+            History::Rewritten => Some(format!(
+                "the frozen commit {commit} is not in this branch's history (rebased, amended or elsewhere)"
+            )),
+            History::Missing => {
+                Some(format!("the frozen commit {commit} is not in this clone, so changes cannot be listed"))
+            }
         };
         let lines = [
             (!drift.in_git).then(|| "there is no git here to tell what changed".into()),
-            drift.branch_changed.then(|| format!("now on {}, frozen on {}", branch(drift.branch.as_deref().unwrap_or_default()), branch(&pointer.branch))),
+            drift.branch_changed.then(|| {
+                format!(
+                    "now on {}, frozen on {}",
+                    branch(drift.branch.as_deref().unwrap_or_default()),
+                    branch(&pointer.branch)
+                )
+            }),
             history,
-            (drift.commits > 0).then(|| format!("{} since, newest first: {}", count(drift.commits, "commit"), subjects.join(", "))),
+            (drift.commits > 0).then(|| {
+                format!("{} since, newest first: {}", count(drift.commits, "commit"), subjects.join(", "))
+            }),
             drift.work_missing.then(|| "the freeze's uncommitted work is not here as it was".into()),
             listed(&format!("{} changed", count(drift.files.len(), "file")), &drift.files),
             listed("changed on the reading list", &drift.reading_changed),

@@ -42,9 +42,14 @@ pub fn gate(context: &Context, question: &Question) -> Result<Outcome<Verdict>> 
             Question::Paths(paths) => judge_paths(state, &gate, &context.cwd, paths),
             Question::Command(command) => {
                 let parts = classify(state, command);
-                let own = parts.iter().filter_map(|part| Invocation::of(&part.effect)).filter(|_| !state.actor.person);
+                let own = parts
+                    .iter()
+                    .filter_map(|part| Invocation::of(&part.effect))
+                    .filter(|_| !state.actor.person);
                 let own = own.flat_map(|invocation| invocation.objections(&gate, gate.role.as_deref()));
-                Denial::distinct(judge_parts(state, &gate, &context.cwd, &parts, false).into_iter().chain(own).collect())
+                Denial::distinct(
+                    judge_parts(state, &gate, &context.cwd, &parts, false).into_iter().chain(own).collect(),
+                )
             }
             Question::Staged => judge_staged(state, &gate)?,
         };
@@ -67,10 +72,21 @@ pub(super) fn judge_paths(state: &State, gate: &Gate, base: &Path, paths: &[Stri
     gate.write(&paths.iter().map(|path| state.place(base, path, false, false)).collect::<Vec<_>>())
 }
 
-pub(super) fn judge_parts(state: &State, gate: &Gate, base: &Path, parts: &[Part], unhooked_input: bool) -> Vec<Denial> {
+pub(super) fn judge_parts(
+    state: &State,
+    gate: &Gate,
+    base: &Path,
+    parts: &[Part],
+    unhooked_input: bool,
+) -> Vec<Denial> {
     let place = |target: &Target| state.place(base, &target.path, target.glob, target.tree);
     let conflicted = || {
-        let faults = [gate.status.as_ref().err(), gate.board.as_ref().err(), gate.mode.as_ref().err(), gate.config_fault];
+        let faults = [
+            gate.status.as_ref().err(),
+            gate.board.as_ref().err(),
+            gate.mode.as_ref().err(),
+            gate.config_fault,
+        ];
         faults.into_iter().flatten().any(conflict::is_conflict)
     };
     gate.command(parts, &Shell { place: &place, conflicted: &conflicted, unhooked_input })
@@ -78,13 +94,20 @@ pub(super) fn judge_parts(state: &State, gate: &Gate, base: &Path, parts: &[Part
 
 /// Committing our own files is always fine, and a role that has handed over may still commit its work.
 fn judge_staged(state: &State, gate: &Gate) -> Result<Vec<Denial>> {
-    let is_work = |path: &String| state.layout.kind(path).is_none_or(|kind| kind == FileKind::Template) && !state.config.is_mirror(path);
-    let staged = git::staged(&state.project.location.here)?.into_iter().filter(|path| is_work(path) && path != Layout::CONFIG);
+    let is_work = |path: &String| {
+        state.layout.kind(path).is_none_or(|kind| kind == FileKind::Template) && !state.config.is_mirror(path)
+    };
+    let staged = git::staged(&state.project.location.here)?
+        .into_iter()
+        .filter(|path| is_work(path) && path != Layout::CONFIG);
     let places: Vec<_> = staged.map(|path| Place { path: Some(path), ..Place::default() }).collect();
     let mut denials = if places.is_empty() { Vec::new() } else { gate.write(&places) };
     // Git gives its hooks no terminal, so a person's commit shows only by having no agent's marker.
     let caller = &state.context.caller;
     let is_agent = caller.host.is_some() || caller.session.is_some();
-    denials.retain(|denial| !matches!(denial.rule, Rule::Waiting | Rule::ControlPlane) && (is_agent || denial.rule != Rule::NoRole));
+    denials.retain(|denial| {
+        !matches!(denial.rule, Rule::Waiting | Rule::ControlPlane)
+            && (is_agent || denial.rule != Rule::NoRole)
+    });
     Ok(denials)
 }

@@ -35,21 +35,41 @@ impl From<&Operation> for Entry {
     fn from(operation: &Operation) -> Self {
         let files = operation.changes.iter().map(|change| change.path.clone()).collect();
         let Operation { id, at, verb, by, to, summary, .. } = operation;
-        Self { id: *id, at: *at, verb: verb.clone(), by: by.clone(), to: to.clone(), summary: summary.clone(), files }
+        Self {
+            id: *id,
+            at: *at,
+            verb: verb.clone(),
+            by: by.clone(),
+            to: to.clone(),
+            summary: summary.clone(),
+            files,
+        }
     }
 }
 
 /// Newest first.
 pub fn log(context: &Context, most: usize) -> Result<Outcome<Vec<Entry>>> {
-    read(context, |state| Ok(history::operations(&state.project.folder).take(most).map(|operation| Entry::from(&operation)).collect()))
+    read(context, |state| {
+        Ok(history::operations(&state.project.folder)
+            .take(most)
+            .map(|operation| Entry::from(&operation))
+            .collect())
+    })
 }
 
 pub fn show(context: &Context, id: u64) -> Result<Outcome<Shown>> {
     read(context, |state| {
-        let missing = || Error::failed(format!("there is no operation {id} in the local history")).hint("See `handoff log`.");
+        let missing = || {
+            Error::failed(format!("there is no operation {id} in the local history"))
+                .hint("See `handoff log`.")
+        };
         let operation = history::load(&state.project.folder, id)?.ok_or_else(missing)?;
         let entry = Entry::from(&operation);
-        let changes = operation.changes.into_iter().map(|change| Edit { path: change.path, before: change.before, after: change.after });
+        let changes = operation.changes.into_iter().map(|change| Edit {
+            path: change.path,
+            before: change.before,
+            after: change.after,
+        });
         Ok(Shown { entry, changes: changes.collect() })
     })
 }
@@ -63,13 +83,17 @@ pub fn undo(context: &Context) -> Result<Outcome<Entry>> {
             undone.extend(operation.undoes);
             operation.undoes.is_none() && !undone.contains(&operation.id) && !operation.changes.is_empty()
         };
-        let latest = history::operations(&state.project.folder).find(stands).filter(|operation| operation.verb != "init");
-        let operation = latest.ok_or_else(|| Error::failed("there is nothing to undo").hint("See `handoff log`."))?;
+        let latest = history::operations(&state.project.folder)
+            .find(stands)
+            .filter(|operation| operation.verb != "init");
+        let operation =
+            latest.ok_or_else(|| Error::failed("there is nothing to undo").hint("See `handoff log`."))?;
         for change in &operation.changes {
             let current = state.files.read(&change.path)?;
             if current.as_ref().map(text::digest) != change.after_digest {
                 let message = format!("{} was edited after operation {}", change.path, operation.id);
-                return Err(Error::refused(message).hint(format!("`handoff show {}` has the change, to take back by hand.", operation.id)));
+                return Err(Error::refused(message)
+                    .hint(format!("`handoff show {}` has the change, to take back by hand.", operation.id)));
             }
             state.files.plan(&change.path, change.reversed(&current.unwrap_or_default()))?;
         }

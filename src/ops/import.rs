@@ -50,9 +50,15 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Import>> {
         frozen: None,
     };
     if fields.next.is_none() {
-        let finding = if report.certainty == Certainty::Unsure { "more than one line could be the next action" } else { "it names no next action" };
-        let ask = Error::failed(format!("{} was not imported: {finding}", request.name)).hint("Add `--next 'one concrete action'`.");
-        let (problem, warnings) = if context.dry_run { (None, vec![ask.with_hint()]) } else { (Some(ask), Vec::new()) };
+        let finding = if report.certainty == Certainty::Unsure {
+            "more than one line could be the next action"
+        } else {
+            "it names no next action"
+        };
+        let ask = Error::failed(format!("{} was not imported: {finding}", request.name))
+            .hint("Add `--next 'one concrete action'`.");
+        let (problem, warnings) =
+            if context.dry_run { (None, vec![ask.with_hint()]) } else { (Some(ask), Vec::new()) };
         return Ok(Outcome { problem, warnings, ..Outcome::of(report) });
     }
     let (source, key) = read(context, |state| {
@@ -62,24 +68,34 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Import>> {
     })?
     .value;
     let rest = imported.unplaced.trim();
-    let notes = Vec::from_iter((!rest.is_empty()).then(|| format!("Imported from {}:\n\n{rest}", request.name)));
-    let outcome = freeze_with(context, Intake { fields, notes, warnings: Vec::new() }, Some(source.clone()), |state| {
-        let Some(key) = key else { return Ok(()) };
-        let role = Some(state.own_role()?).filter(|role| role != state.config.mirrored_role());
-        let settings = store::config::with_mirror(&state.text(Layout::CONFIG)?, key, &source, role.as_deref())?;
-        state.files.write(Layout::CONFIG, settings)
-    })?;
+    let notes =
+        Vec::from_iter((!rest.is_empty()).then(|| format!("Imported from {}:\n\n{rest}", request.name)));
+    let outcome = freeze_with(
+        context,
+        Intake { fields, notes, warnings: Vec::new() },
+        Some(source.clone()),
+        |state| {
+            let Some(key) = key else { return Ok(()) };
+            let role = Some(state.own_role()?).filter(|role| role != state.config.mirrored_role());
+            let settings =
+                store::config::with_mirror(&state.text(Layout::CONFIG)?, key, &source, role.as_deref())?;
+            state.files.write(Layout::CONFIG, settings)
+        },
+    )?;
     Ok(outcome.map(|frozen| Import { frozen: Some(frozen), ..report }))
 }
 
 fn mirror_key(state: &State, source: &str, format: Format) -> Result<&'static str> {
-    state.authorise(|gate: &Gate| if gate.is_solo() { gate.closed() } else { gate.not_leading("set up a mirror") })?;
+    state.authorise(
+        |gate: &Gate| if gate.is_solo() { gate.closed() } else { gate.not_leading("set up a mirror") },
+    )?;
     store::config::mirror_path(state.layout, source)?;
     match format {
         Format::Pointer => Ok("pointer"),
         Format::Checkpoint => Ok("checkpoint"),
-        Format::Template | Format::FreeForm => {
-            Err(Error::failed(format!("{source} has no pointer block or CHECKPOINT region to keep up to date")).hint("Import it without `--mirror`."))
-        }
+        Format::Template | Format::FreeForm => Err(Error::failed(format!(
+            "{source} has no pointer block or CHECKPOINT region to keep up to date"
+        ))
+        .hint("Import it without `--mirror`.")),
     }
 }

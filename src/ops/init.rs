@@ -69,14 +69,21 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
         let files = outcome.edits.iter().map(|edit| edit.path.clone());
         exclude(&project, &files.chain(globs).chain([".handoff/".into()]).collect::<Vec<_>>())?;
     }
-    Ok(outcome.map(|()| Initialised { root: root.display().to_string(), created: true, team: options.team, checks }))
+    Ok(outcome.map(|()| Initialised {
+        root: root.display().to_string(),
+        created: true,
+        team: options.team,
+        checks,
+    }))
 }
 
 fn settings(context: &Context, options: &Options, checks: &[Proposed]) -> Result<String> {
     let typed = options.dir.as_deref().unwrap_or_default();
-    let dir = Layout::contained(typed).filter(|dir| Layout::new("").kind(dir).is_none()).ok_or_else(|| {
-        Error::usage(format!("{typed:?} is not a folder inside the project")).hint("Give a relative path, such as `--dir docs/agents`.")
-    })?;
+    let dir =
+        Layout::contained(typed).filter(|dir| Layout::new("").kind(dir).is_none()).ok_or_else(|| {
+            Error::usage(format!("{typed:?} is not a folder inside the project"))
+                .hint("Give a relative path, such as `--dir docs/agents`.")
+        })?;
     let values = json!({
         "format": FORMAT,
         "project": context.new_id(),
@@ -90,11 +97,14 @@ fn settings(context: &Context, options: &Options, checks: &[Proposed]) -> Result
 
 fn refuse_clashes(project: &Project) -> Result<()> {
     let Project { layout, folder, config, .. } = project;
-    let files = [Layout::CONFIG.into(), layout.status(), layout.board(), layout.corrections(), layout.recovery()];
+    let files =
+        [Layout::CONFIG.into(), layout.status(), layout.board(), layout.corrections(), layout.recovery()];
     let files = files.into_iter().chain(config.roles.keys().map(|role| layout.pointer(role)));
     let folders = [layout.handoffs(), layout.tasks(), layout.archive(), layout.knowledge()];
-    let not_a_folder = |dir: &String| folder.path.join(dir).symlink_metadata().is_ok_and(|found| !found.is_dir());
-    let clashes: Vec<_> = files.filter(|path| folder.exists(path)).chain(folders.into_iter().filter(not_a_folder)).collect();
+    let not_a_folder =
+        |dir: &String| folder.path.join(dir).symlink_metadata().is_ok_and(|found| !found.is_dir());
+    let clashes: Vec<_> =
+        files.filter(|path| folder.exists(path)).chain(folders.into_iter().filter(not_a_folder)).collect();
     if clashes.is_empty() {
         return Ok(());
     }
@@ -104,9 +114,11 @@ fn refuse_clashes(project: &Project) -> Result<()> {
 
 fn write_board(state: &mut State, team: bool) -> Result<()> {
     let config = state.config;
-    let permission = |role: &str| if !team || role == config.lead { Permission::Allowed } else { Permission::Waiting };
+    let permission =
+        |role: &str| if !team || role == config.lead { Permission::Allowed } else { Permission::Waiting };
     let unassigned = (UNASSIGNED, if team { Permission::Blocked } else { Permission::Allowed });
-    let rows: Vec<_> = config.roles.keys().map(|role| (role.as_str(), permission(role))).chain([unassigned]).collect();
+    let rows: Vec<_> =
+        config.roles.keys().map(|role| (role.as_str(), permission(role))).chain([unassigned]).collect();
     let text = format!("{}\n{}", board_introduction(state), store::board::new_table(&rows));
     state.files.write(&state.layout.board(), text)
 }
@@ -130,11 +142,17 @@ pub(super) fn exclude(project: &Project, paths: &[String]) -> Result<()> {
     let root = &project.location.root;
     let Some(checkout) = git::checkout(root) else { return Ok(()) };
     let git_dir = project.folder.at(&checkout.common);
-    let above: String = root.strip_prefix(&checkout.top).into_iter().flatten().map(|part| format!("/{}", part.display())).collect();
+    let above: String = root
+        .strip_prefix(&checkout.top)
+        .into_iter()
+        .flatten()
+        .map(|part| format!("/{}", part.display()))
+        .collect();
     let mut text = git_dir.read("info/exclude")?.unwrap_or_default();
     for line in paths.iter().map(|path| format!("{above}/{path}").replace('[', "\\[")) {
         if !text.lines().any(|known| known == line) {
-            text = format!("{text}{}{line}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+            text =
+                format!("{text}{}{line}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         }
     }
     git_dir.put("info/exclude", text.as_bytes(), true)

@@ -30,7 +30,10 @@ pub(super) fn add_all(state: &mut State, new: &[String]) -> Result<usize> {
     super::pick::add_new(&mut fresh, &new.iter().map(|lesson| markdown::escape(lesson)).collect::<Vec<_>>());
     fresh.retain(|lesson| !known.iter().any(|known| rank::same_text(known.text, lesson)));
     if !fresh.is_empty() {
-        state.files.write(&path, lessons::append(&old, &fresh, state.context.now.date_naive(), &state.operation.by))?;
+        state.files.write(
+            &path,
+            lessons::append(&old, &fresh, state.context.now.date_naive(), &state.operation.by),
+        )?;
         state.merge_as_union(&state.layout.knowledge(), "LESSONS_LEARNED.md")?;
     }
     Ok(fresh.len())
@@ -48,10 +51,16 @@ pub fn add(context: &Context, lesson: &str) -> Result<Outcome<Learnt>> {
 
 /// Up to three lessons that bear on the next action and its files.
 pub(super) fn relevant(state: &State, pointer: &Pointer) -> Vec<String> {
-    let Some(text) = pointer.is_frozen().then(|| state.files.read(&state.layout.lessons()).ok()?).flatten() else { return Vec::new() };
+    let Some(text) = pointer.is_frozen().then(|| state.files.read(&state.layout.lessons()).ok()?).flatten()
+    else {
+        return Vec::new();
+    };
     let texts: Vec<_> = lessons::parse(&text).iter().map(|lesson| lesson.text).collect();
-    let files = pointer.reading.iter().take(20).chain(pointer.files.iter().filter(|file| !file.starts_with("and ")));
-    let query = files.fold(text::clip(&pointer.next_action, 2000).into_owned(), |query, file| format!("{query} {file}"));
-    let line = |index: usize| text::clip(&text::one_line(&markdown::unescape(texts[index])), 240).into_owned();
+    let files =
+        pointer.reading.iter().take(20).chain(pointer.files.iter().filter(|file| !file.starts_with("and ")));
+    let query = files
+        .fold(text::clip(&pointer.next_action, 2000).into_owned(), |query, file| format!("{query} {file}"));
+    let line =
+        |index: usize| text::clip(&text::one_line(&markdown::unescape(texts[index])), 240).into_owned();
     rank::relevant(&Query::new(&query), &texts, 3).into_iter().map(line).collect()
 }

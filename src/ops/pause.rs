@@ -14,7 +14,10 @@ pub struct Paused {
 /// Anyone may pause.
 pub fn pause(context: &Context, reason: Option<&str>) -> Result<Outcome<Paused>> {
     write(context, "pause", |state| {
-        let closed = |fault: Error| Error { message: format!("the gate is closed already: {}", fault.message), ..fault };
+        let closed = |fault: Error| Error {
+            message: format!("the gate is closed already: {}", fault.message),
+            ..fault
+        };
         let mut status = state.status().map_err(closed)?;
         let reason = reason.map(|reason| state.redact(reason)).filter(|reason| !reason.is_empty());
         let changed = !status.paused;
@@ -30,8 +33,12 @@ pub fn unpause(context: &Context) -> Result<Outcome<Paused>> {
         state.require_person("unpause")?;
         let mut status = state.status()?;
         if let Some(id) = status.incidents.first() {
-            let hint = format!("Read `handoff incident show {id}`, then run `handoff incident resolve {id} --adopt` or `--correct`.");
-            return Err(Error::refused(format!("incident {id} is open in {}", state.layout.status())).hint(hint));
+            let hint = format!(
+                "Read `handoff incident show {id}`, then run `handoff incident resolve {id} --adopt` or `--correct`."
+            );
+            return Err(
+                Error::refused(format!("incident {id} is open in {}", state.layout.status())).hint(hint)
+            );
         }
         let changed = status.paused;
         (status.paused, status.pause_reason) = (false, None);

@@ -39,18 +39,25 @@ fn relative(path: &Path, base: &Path) -> Option<String> {
 impl State<'_> {
     /// Where a tool's path lands, taken from the folder `base`.
     pub fn place(&self, base: &Path, path: &str, glob: bool, tree: bool) -> Place {
-        let expanded = path.strip_prefix("~/").zip(self.context.home.as_ref()).map(|(rest, home)| home.join(rest));
+        let expanded =
+            path.strip_prefix("~/").zip(self.context.home.as_ref()).map(|(rest, home)| home.join(rest));
         let real = resolve(&expanded.unwrap_or_else(|| base.join(path)));
         let Location { root, here } = &self.project.location;
-        let sibling = || Location::find(&real).filter(|found| found.root == *root).and_then(|found| relative(&real, &found.here));
+        let sibling = || {
+            Location::find(&real)
+                .filter(|found| found.root == *root)
+                .and_then(|found| relative(&real, &found.here))
+        };
         let own = relative(&real, here);
         // A worktree may lie inside this one, most often in a hidden folder.
         let nested = own.as_ref().is_some_and(|path| path.starts_with('.') || path.contains("worktree"));
         let path = if own.is_none() || nested { sibling().or(own) } else { own };
-        let path = path.or_else(|| (tree && (here.starts_with(&real) || root.starts_with(&real))).then(String::new));
+        let path =
+            path.or_else(|| (tree && (here.starts_with(&real) || root.starts_with(&real))).then(String::new));
         let is_task = |path: &String| {
             let id = path.rsplit('/').next().and_then(|name| name.strip_suffix(".md")).unwrap_or_default();
-            self.layout.kind(path) == Some(FileKind::Task) && (glob || self.task(id).is_ok_and(|task| task.is_some()))
+            self.layout.kind(path) == Some(FileKind::Task)
+                && (glob || self.task(id).is_ok_and(|task| task.is_some()))
         };
         Place { task_front_matter: path.as_ref().is_some_and(is_task), path, glob, tree }
     }
@@ -60,6 +67,8 @@ impl State<'_> {
         let here = &self.project.location.here;
         let full = self.context.cwd.join(typed);
         let moved = Path::new(typed).is_absolute() || self.context.cwd != *here && full.exists();
-        relative(&resolve(&full), here).filter(|path| moved && !path.is_empty()).unwrap_or_else(|| typed.into())
+        relative(&resolve(&full), here)
+            .filter(|path| moved && !path.is_empty())
+            .unwrap_or_else(|| typed.into())
     }
 }

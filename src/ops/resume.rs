@@ -52,7 +52,11 @@ pub(super) fn next_owner(state: &State) -> String {
     let config = state.config;
     let status = state.status().unwrap_or_default();
     let owners = [status.next(&config.lead), status.requests.first().cloned(), status.work];
-    let owner = owners.into_iter().flatten().map(|action| action.owner).find(|owner| config.roles.contains_key(owner));
+    let owner = owners
+        .into_iter()
+        .flatten()
+        .map(|action| action.owner)
+        .find(|owner| config.roles.contains_key(owner));
     owner.or_else(|| state.role()).unwrap_or_else(|| config.lead.clone())
 }
 
@@ -105,16 +109,32 @@ impl Draft {
             place: place(state, &pointer),
             note: pointer.resume_note.clone(),
             blockers: pointer.blockers.clone(),
-            questions: pointer.questions.iter().filter(|question| !pointer.next_action.ends_with(*question)).cloned().collect(),
+            questions: pointer
+                .questions
+                .iter()
+                .filter(|question| !pointer.next_action.ends_with(*question))
+                .cloned()
+                .collect(),
             completed: pointer.completed.clone(),
             decisions: pointer.decisions.clone(),
             other_tasks: other_tasks(state, role, &pointer),
-            alerts: damage.into_iter().chain(newer_records(state, role, since)).chain(overflow(state, &pointer)).collect(),
-            age: since.filter(|_| pointer.is_frozen()).map(|since| text::age(state.context.now - since)).unwrap_or_default(),
+            alerts: damage
+                .into_iter()
+                .chain(newer_records(state, role, since))
+                .chain(overflow(state, &pointer))
+                .collect(),
+            age: since
+                .filter(|_| pointer.is_frozen())
+                .map(|since| text::age(state.context.now - since))
+                .unwrap_or_default(),
             unfrozen: unfrozen(state, role, since),
             reading: reading(state, role, &pointer),
             lessons: lesson::relevant(state, &pointer),
-            rest: if pointer.overflow.is_empty() { handoff_file.clone() } else { state.cite(&clip(&pointer.overflow, 200)) },
+            rest: if pointer.overflow.is_empty() {
+                handoff_file.clone()
+            } else {
+                state.cite(&clip(&pointer.overflow, 200))
+            },
             handoff_file,
             ..Prompt::default()
         };
@@ -135,7 +155,11 @@ impl Draft {
             prompt.unfrozen.push(format!("uncommitted now: {}", some_of(&freshness.uncommitted, 8)));
         }
         let freeze = Some(pointer.freeze.clone()).filter(|id| !id.is_empty());
-        let address = Address { to: prompt.role.clone(), project: Some(state.config.project.clone()), freeze: freeze.or(Some(NO_FREEZE.into())) };
+        let address = Address {
+            to: prompt.role.clone(),
+            project: Some(state.config.project.clone()),
+            freeze: freeze.or(Some(NO_FREEZE.into())),
+        };
         prompt.freeze = address.freeze.clone().unwrap_or_default();
         Resume {
             prompt: prompt.fit(&address, &|values| state.render(render::RESUME, values)),
@@ -175,7 +199,11 @@ fn scope(gate: &Gate) -> String {
         globs => format!("You may write only {}.", some_of(globs, 6)),
     };
     match (gate.in_prep(), scope.is_empty()) {
-        (true, _) => format!("{scope} Mode: prep, so plan, and change only {}.", some_of(&gate.config.planning, 6)).trim().into(),
+        (true, _) => {
+            format!("{scope} Mode: prep, so plan, and change only {}.", some_of(&gate.config.planning, 6))
+                .trim()
+                .into()
+        }
         (false, true) => "You may change the project's files.".into(),
         (false, false) => scope,
     }
@@ -183,12 +211,22 @@ fn scope(gate: &Gate) -> String {
 
 fn place(state: &State, pointer: &Pointer) -> String {
     let task = state.task(&pointer.task).ok().flatten().map(|task| {
-        let repeats = [&pointer.next_action, &pointer.phase].iter().any(|text| one_line(text).contains(task.title.trim_end_matches('…')));
+        let repeats = [&pointer.next_action, &pointer.phase]
+            .iter()
+            .any(|text| one_line(text).contains(task.title.trim_end_matches('…')));
         let closed = if task.is_open() { "" } else { ", since closed" };
-        if repeats { format!("Task: {}{closed}", task.id) } else { format!("Task: {} ({}){closed}", task.id, clip(&task.title, 120)) }
+        if repeats {
+            format!("Task: {}{closed}", task.id)
+        } else {
+            format!("Task: {} ({}){closed}", task.id, clip(&task.title, 120))
+        }
     });
     let labelled = |label: &str, text: &str| (!text.is_empty()).then(|| format!("{label}: {text}"));
-    [task, labelled("Phase", &pointer.phase), labelled("Section", &pointer.active_section)].into_iter().flatten().collect::<Vec<_>>().join(" | ")
+    [task, labelled("Phase", &pointer.phase), labelled("Section", &pointer.active_section)]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 fn other_tasks(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
@@ -199,29 +237,56 @@ fn other_tasks(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
     let line = |task: &Task| {
         let next = Some(&task.next_action).filter(|next| !next.is_empty() && **next != task.title);
         let next = next.map(|next| format!(". Next: {}", clip(&one_line(next), 160))).unwrap_or_default();
-        let blocked = task.blockers.first().map(|blocker| format!(" (blocked: {})", clip(&one_line(blocker), 80)));
-        let blocked = blocked.or((task.status == TaskStatus::Blocked).then(|| " (blocked)".into())).unwrap_or_default();
+        let blocked =
+            task.blockers.first().map(|blocker| format!(" (blocked: {})", clip(&one_line(blocker), 80)));
+        let blocked =
+            blocked.or((task.status == TaskStatus::Blocked).then(|| " (blocked)".into())).unwrap_or_default();
         format!("{}: {}{next}{blocked}", task.id, clip(&one_line(&task.title), 80))
     };
-    let more = (tasks.len() > SHOWN).then(|| format!("{} more: `handoff task list --owner {role}`", tasks.len() - SHOWN));
+    let more = (tasks.len() > SHOWN)
+        .then(|| format!("{} more: `handoff task list --owner {role}`", tasks.len() - SHOWN));
     tasks.iter().take(SHOWN).map(line).chain(more).collect()
 }
 
 fn overflow(state: &State, pointer: &Pointer) -> Option<String> {
-    (!pointer.overflow.is_empty()).then(|| format!("the freeze was too long for the handoff; all of it is in {}", state.cite(&pointer.overflow)))
+    (!pointer.overflow.is_empty()).then(|| {
+        format!("the freeze was too long for the handoff; all of it is in {}", state.cite(&pointer.overflow))
+    })
 }
 
 /// Freezes that are newer than the pointer, but not in it.
 pub(super) fn newer_records(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
     let is_newer = |at: DateTime<Utc>| since.is_none_or(|since| at >= since);
-    let line = |path: &str, next: &str| format!("a freeze newer than this handoff is in {path}. Its next action: {}", clip(&one_line(next), 300));
-    let aside = [role, UNASSIGNED].into_iter().filter_map(|role| state.project.folder.record::<SetAside>(&SetAside::path_for(role)).ok()?);
-    let aside = aside.filter(|aside| is_newer(aside.at) && state.files.exists(&aside.path)).map(|aside| line(&state.cite(&aside.path), &aside.next));
+    let line = |path: &str, next: &str| {
+        format!(
+            "a freeze newer than this handoff is in {path}. Its next action: {}",
+            clip(&one_line(next), 300)
+        )
+    };
+    let aside = [role, UNASSIGNED]
+        .into_iter()
+        .filter_map(|role| state.project.folder.record::<SetAside>(&SetAside::path_for(role)).ok()?);
+    let aside = aside
+        .filter(|aside| is_newer(aside.at) && state.files.exists(&aside.path))
+        .map(|aside| line(&state.cite(&aside.path), &aside.next));
     // A command that writes has just filed every record that can be.
-    let waiting = if state.operation.verb.is_empty() { freeze::waiting(state.context, state.project) } else { Vec::new() };
-    let concerns = |record: &freeze::Record| record.role.is_none() || [&record.role, &record.fields.to].iter().any(|named| named.as_deref() == Some(role));
-    let waiting = waiting.iter().rev().filter(|(_, _, record)| concerns(record) && is_newer(record.at)).take(2);
-    let waiting = waiting.map(|(folder, id, record)| line(&crate::store::pending::location(folder, id), record.fields.next.as_deref().unwrap_or("none given")));
+    let waiting = if state.operation.verb.is_empty() {
+        freeze::waiting(state.context, state.project)
+    } else {
+        Vec::new()
+    };
+    let concerns = |record: &freeze::Record| {
+        record.role.is_none()
+            || [&record.role, &record.fields.to].iter().any(|named| named.as_deref() == Some(role))
+    };
+    let waiting =
+        waiting.iter().rev().filter(|(_, _, record)| concerns(record) && is_newer(record.at)).take(2);
+    let waiting = waiting.map(|(folder, id, record)| {
+        line(
+            &crate::store::pending::location(folder, id),
+            record.fields.next.as_deref().unwrap_or("none given"),
+        )
+    });
     aside.chain(waiting).collect()
 }
 
@@ -229,7 +294,11 @@ pub(super) fn newer_records(state: &State, role: &str, since: Option<DateTime<Ut
 fn unfrozen(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
     let folder = &state.project.folder;
     let is_later = |at: DateTime<Utc>| since.is_none_or(|since| at > since);
-    let is_work = |command: &str| shell::classify(command, &shell::Options::default()).iter().any(|part| !matches!(part.effect, Effect::Read | Effect::GitSave | Effect::Handoff { .. }));
+    let is_work = |command: &str| {
+        shell::classify(command, &shell::Options::default())
+            .iter()
+            .any(|part| !matches!(part.effect, Effect::Read | Effect::GitSave | Effect::Handoff { .. }))
+    };
     let (mut files, mut commands, mut worked) = (Vec::new(), Vec::new(), false);
     for step in trail::steps(folder, role).into_iter().rev().filter(|step| is_later(step.at)) {
         match step.did {
@@ -249,20 +318,31 @@ fn unfrozen(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<Stri
     let snapshot = snapshot.map(|snapshot| {
         let branch = snapshot.branch.map(|branch| format!(" on {branch}")).unwrap_or_default();
         let age = text::age(state.context.now - snapshot.at);
-        format!("snapshot {} ({age}){branch}, with {} uncommitted", snapshot.when, text::count(snapshot.uncommitted.len(), "file"))
+        format!(
+            "snapshot {} ({age}){branch}, with {} uncommitted",
+            snapshot.when,
+            text::count(snapshot.uncommitted.len(), "file")
+        )
     });
     let files = (!files.is_empty()).then(|| format!("files touched: {}", some_of(&files, 6)));
-    let commands = (!commands.is_empty()).then(|| format!("last commands, newest first: {}", commands.join(", ")));
+    let commands =
+        (!commands.is_empty()).then(|| format!("last commands, newest first: {}", commands.join(", ")));
     [snapshot, files, commands].into_iter().flatten().collect()
 }
 
 fn reading(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
     let layout = state.layout;
     let ours = [layout.status(), layout.board(), layout.pointer(role), layout.lessons()];
-    let mut paths: Vec<_> = ours.iter().filter(|path| state.files.exists(path)).map(|path| state.cite(path)).collect();
+    let mut paths: Vec<_> =
+        ours.iter().filter(|path| state.files.exists(path)).map(|path| state.cite(path)).collect();
     // A path may name a line or a heading.
-    let exists = |path: &&String| [path.as_str(), path.split([':', '#']).next().unwrap_or(path)].iter().any(|path| state.project.location.here.join(path).exists());
-    let theirs: Vec<_> = state.config.always_read.iter().chain(&pointer.reading).filter(exists).cloned().collect();
+    let exists = |path: &&String| {
+        [path.as_str(), path.split([':', '#']).next().unwrap_or(path)]
+            .iter()
+            .any(|path| state.project.location.here.join(path).exists())
+    };
+    let theirs: Vec<_> =
+        state.config.always_read.iter().chain(&pointer.reading).filter(exists).cloned().collect();
     pick::add_new(&mut paths, &theirs);
     paths
 }

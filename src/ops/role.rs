@@ -45,7 +45,8 @@ pub fn add(context: &Context, new: &NewRole) -> Result<Outcome<Listed>> {
         let text = state.text(Layout::CONFIG)?;
         let config = store::config::parse(&text)?;
         if config.roles.contains_key(&name) {
-            return Err(Error::failed(format!("there is already a role {name}")).hint(format!("Edit [roles.{name}] in {}.", Layout::CONFIG)));
+            return Err(Error::failed(format!("there is already a role {name}"))
+                .hint(format!("Edit [roles.{name}] in {}.", Layout::CONFIG)));
         }
         let mut settings = match &new.like {
             Some(like) => config.roles[&config.role_named(like)?].clone(),
@@ -77,9 +78,14 @@ pub fn remove(context: &Context, name: &str) -> Result<Outcome<Removed>> {
         state.authorise(|gate| gate.not_leading("change the roles"))?;
         let config = state.config;
         let name = config.role_named(name)?;
-        let uses = [("lead", config.lead.as_str()), ("default_role", &config.default_role), ("[mirror] role", config.mirrored_role())];
+        let uses = [
+            ("lead", config.lead.as_str()),
+            ("default_role", &config.default_role),
+            ("[mirror] role", config.mirrored_role()),
+        ];
         if let Some((key, _)) = uses.iter().find(|(_, role)| *role == name) {
-            return Err(Error::refused(format!("{name} is the {key} in {}", Layout::CONFIG)).hint("Name another role there first."));
+            return Err(Error::refused(format!("{name} is the {key} in {}", Layout::CONFIG))
+                .hint("Name another role there first."));
         }
         state.board()?;
         state.describe(&format!("removed {name}"));
@@ -87,11 +93,19 @@ pub fn remove(context: &Context, name: &str) -> Result<Outcome<Removed>> {
         state.files.write(Layout::CONFIG, settings)?;
         state.set_permission(&name, None)?;
         let path = state.layout.pointer(&name);
-        let archive = state.files.read(&path)?.map(|text| state.keep_verbatim(&format!("Last handoff of {name}"), &path, &text)).transpose()?;
+        let archive = state
+            .files
+            .read(&path)?
+            .map(|text| state.keep_verbatim(&format!("Last handoff of {name}"), &path, &text))
+            .transpose()?;
         state.files.plan(&path, None)?;
-        let owned = state.tasks().tasks.iter().filter(|task| task.is_open() && task.is_owned_by(&name)).count();
+        let owned =
+            state.tasks().tasks.iter().filter(|task| task.is_open() && task.is_owned_by(&name)).count();
         if owned > 0 {
-            state.warn(format!("{name} still owns {}; `handoff task set ID --owner ROLE` passes one on", text::count(owned, "open task")));
+            state.warn(format!(
+                "{name} still owns {}; `handoff task set ID --owner ROLE` passes one on",
+                text::count(owned, "open task")
+            ));
         }
         Ok(Removed { name, archive })
     })

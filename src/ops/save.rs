@@ -32,7 +32,9 @@ impl State<'_> {
         let asked_by = asked.first().map(|request| &request.owner);
         let work = status.work.as_ref().filter(|work| self.config.roles.contains_key(&work.owner));
         let role = work.map(|work| &work.owner);
-        let address = role.map(|role| Address { to: role.clone(), project: Some(self.config.project.clone()), freeze: None }.to_string());
+        let address = role.map(|role| {
+            Address { to: role.clone(), project: Some(self.config.project.clone()), freeze: None }.to_string()
+        });
         let values = json!({
             "next": status.next(lead),
             "asked_by": asked_by,
@@ -64,7 +66,11 @@ impl State<'_> {
     pub fn save_pointer_over(&mut self, role: &str, text: &str, pointer: &Pointer) -> Result<()> {
         let path = self.layout.pointer(role);
         let text = store::pointer::update(&path, text, pointer)?;
-        self.save_document(&path, &text, &self.render(render::HANDOFF, &json!({ "role": role, "pointer": pointer })))
+        self.save_document(
+            &path,
+            &text,
+            &self.render(render::HANDOFF, &json!({ "role": role, "pointer": pointer })),
+        )
     }
 
     /// Appends a Markdown block to a role's Notes, even if the rest of its handoff is damaged.
@@ -89,10 +95,13 @@ impl State<'_> {
 
     /// The first use of any role but the default ends solo work, so that a new window cannot pass for that role.
     pub fn note_use_of(&mut self, role: &str) -> Result<()> {
-        if role != self.config.default_role && role != USER && self.board().is_ok_and(|board| board.is_solo()) {
+        if role != self.config.default_role && role != USER && self.board().is_ok_and(|board| board.is_solo())
+        {
             self.set_permission(UNASSIGNED, Some(Permission::Blocked))?;
             let board = self.layout.board();
-            self.warn(format!("this is now a team: {board} blocks windows with no role, and commands need `--role`"));
+            self.warn(format!(
+                "this is now a team: {board} blocks windows with no role, and commands need `--role`"
+            ));
         }
         Ok(())
     }
@@ -108,8 +117,14 @@ impl State<'_> {
         let words = topic.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let slug = words.take(8).collect::<Vec<_>>().join("-").to_lowercase();
         let slug = slug[..slug.floor_char_boundary(80)].trim_end_matches('-');
-        let stem = format!("{}/{}-{}", self.layout.archive(), self.context.now.format("%Y%m%d"), if slug.is_empty() { "note" } else { slug });
-        let mut names = (1..).map(|number| if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") });
+        let stem = format!(
+            "{}/{}-{}",
+            self.layout.archive(),
+            self.context.now.format("%Y%m%d"),
+            if slug.is_empty() { "note" } else { slug }
+        );
+        let mut names = (1..)
+            .map(|number| if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") });
         names.find(|path| !self.files.exists(path)).unwrap_or_default()
     }
 
@@ -132,13 +147,18 @@ impl State<'_> {
         let longest = contents.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest.max(2) + 1);
         // Indented, conflict markers in it trouble no tool that looks for them.
-        let lines: String = text::printable(text::without_bom(contents)).lines().map(|line| format!(" {line}\n")).collect();
+        let lines: String =
+            text::printable(text::without_bom(contents)).lines().map(|line| format!(" {line}\n")).collect();
         self.keep(title, source, &format!(" {fence}text\n{lines} {fence}"))
     }
 
     /// Has git keep both sides when two clones add to the same file.
     pub fn merge_as_union(&mut self, dir: &str, pattern: &str) -> Result<()> {
         let path = format!("{dir}/.gitattributes");
-        if self.files.exists(&path) { Ok(()) } else { self.files.write(&path, format!("/{pattern} merge=union\n")) }
+        if self.files.exists(&path) {
+            Ok(())
+        } else {
+            self.files.write(&path, format!("/{pattern} merge=union\n"))
+        }
     }
 }

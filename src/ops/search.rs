@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::transaction::read;
 use super::{Context, Outcome};
 use crate::error::{Error, Result};
+use crate::markdown;
 use crate::model::FileKind;
 use crate::rank::{self, Query};
 use crate::store::{document, lessons};
-use crate::markdown;
 
 #[derive(Debug, Serialize)]
 pub struct Found {
@@ -31,7 +31,9 @@ struct Passage<'a> {
 pub fn search(context: &Context, words: &str, most: usize) -> Result<Outcome<Vec<Found>>> {
     let query = Query::new(words);
     if query.is_empty() {
-        return Err(Error::usage("there is no word to search for").hint("Try `handoff search retry timeout`."));
+        return Err(
+            Error::usage("there is no word to search for").hint("Try `handoff search retry timeout`.")
+        );
     }
     read(context, |state| {
         let (layout, folder) = (state.layout, &state.project.folder);
@@ -42,15 +44,23 @@ pub fn search(context: &Context, words: &str, most: usize) -> Result<Outcome<Vec
         });
         let file = |path: String| Some((layout.kind(&path)?, folder.read(&path).ok()??, path));
         let files: Vec<_> = listed.chain([layout.lessons()]).filter_map(file).collect();
-        let passages: Vec<_> = files.iter().flat_map(|(kind, text, path)| passages(*kind, path, text)).collect();
+        let passages: Vec<_> =
+            files.iter().flat_map(|(kind, text, path)| passages(*kind, path, text)).collect();
         let texts: Vec<_> = passages.iter().map(|passage| passage.text).collect();
         let found = |hit: &rank::Hit| {
             let passage = &passages[hit.index];
             let (offset, line) = best_line(&query, passage);
-            let is_decision = passage.text.lines().take(offset).filter(|line| line.starts_with("## ")).last() == Some("## Decisions");
+            let is_decision = passage.text.lines().take(offset).filter(|line| line.starts_with("## ")).last()
+                == Some("## Decisions");
             let kind = if is_decision { "decision" } else { passage.kind };
             let text = rank::excerpt(&query, &markdown::unescape(line.trim_start_matches("- ")), 200);
-            Found { kind, path: state.cite(passage.path), line: passage.line + offset, text, score: hit.score }
+            Found {
+                kind,
+                path: state.cite(passage.path),
+                line: passage.line + offset,
+                text,
+                score: hit.score,
+            }
         };
         Ok(rank::rank(&query, &texts).iter().take(most).map(found).collect())
     })
@@ -60,10 +70,18 @@ fn passages<'a>(kind: FileKind, path: &'a str, text: &'a str) -> Vec<Passage<'a>
     let whole = |kind| vec![Passage { kind, path, line: 1, text }];
     let body = document::body_start(text);
     match kind {
-        FileKind::Lessons => lessons::parse(text).iter().map(|lesson| Passage { kind: "lesson", path, line: lesson.line, text: lesson.text }).collect(),
+        FileKind::Lessons => lessons::parse(text)
+            .iter()
+            .map(|lesson| Passage { kind: "lesson", path, line: lesson.line, text: lesson.text })
+            .collect(),
         FileKind::Archive => whole("archive"),
         FileKind::Task if crate::store::task::is_task(text) => whole("task"),
-        FileKind::Pointer | FileKind::Corrections => vec![Passage { kind: "handoff", path, line: crate::text::line_at(text, body), text: &text[body..] }],
+        FileKind::Pointer | FileKind::Corrections => vec![Passage {
+            kind: "handoff",
+            path,
+            line: crate::text::line_at(text, body),
+            text: &text[body..],
+        }],
         _ => Vec::new(),
     }
 }

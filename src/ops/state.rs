@@ -37,7 +37,18 @@ impl<'a> State<'a> {
         let project = files.project;
         let (config, layout) = (&project.config, &project.layout);
         let (operation, warnings) = Default::default();
-        Self { context, project, config, layout, files, actor, operation, problem: None, warnings, unsettled: None }
+        Self {
+            context,
+            project,
+            config,
+            layout,
+            files,
+            actor,
+            operation,
+            problem: None,
+            warnings,
+            unsettled: None,
+        }
     }
 
     /// For reading: the status, the board and the caller's handoff as they stood at one moment.
@@ -45,8 +56,11 @@ impl<'a> State<'a> {
         let actor = Actor::of(context, project);
         let layout = &project.layout;
         let own = actor.role.as_ref().filter(|role| project.config.roles.contains_key(*role));
-        let paths = [layout.status(), layout.board(), layout.pointer(own.unwrap_or(&project.config.default_role))];
-        match project.read(context.patience.min(std::time::Duration::from_secs(2)), |files| files.preload(&paths)) {
+        let paths =
+            [layout.status(), layout.board(), layout.pointer(own.unwrap_or(&project.config.default_role))];
+        match project
+            .read(context.patience.min(std::time::Duration::from_secs(2)), |files| files.preload(&paths))
+        {
             Ok(files) => Self::new(context, files, actor),
             Err(error) => {
                 let fault = Error { message: format!("a write is unfinished: {}", error.message), ..error };
@@ -85,18 +99,24 @@ impl<'a> State<'a> {
 
     /// Redacted text that must say something.
     pub fn required(&self, what: &str, text: &str) -> Result<String> {
-        Some(self.redact(text)).filter(|text| !text.is_empty()).ok_or_else(|| Error::usage(format!("the {what} is empty")).hint("Give it as text in quotes."))
+        Some(self.redact(text))
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| Error::usage(format!("the {what} is empty")).hint("Give it as text in quotes."))
     }
 
     pub fn text(&self, path: &str) -> Result<String> {
-        self.files.read(path)?.ok_or_else(|| Error::at(path, 1, "the file is missing").hint("Run `handoff repair`."))
+        self.files
+            .read(path)?
+            .ok_or_else(|| Error::at(path, 1, "the file is missing").hint("Run `handoff repair`."))
     }
 
     pub fn status(&self) -> Result<Status> {
         let path = self.layout.status();
         let text = self.text(&path)?;
         let mut status = store::status::parse(&path, &text)?;
-        if let Some(Ok(newer)) = self.files.newer_write(&path, &text).map(|last| store::status::parse(&path, &last)) {
+        if let Some(Ok(newer)) =
+            self.files.newer_write(&path, &text).map(|last| store::status::parse(&path, &last))
+        {
             status.tighten(&newer);
         }
         Ok(status)
@@ -118,7 +138,10 @@ impl<'a> State<'a> {
 
     pub fn task(&self, id: &str) -> Result<Option<Task>> {
         let path = self.layout.task(id);
-        if id.is_empty() || self.layout.kind(&path) != Some(FileKind::Task) || Layout::contained(&path).as_ref() != Some(&path) {
+        if id.is_empty()
+            || self.layout.kind(&path) != Some(FileKind::Task)
+            || Layout::contained(&path).as_ref() != Some(&path)
+        {
             return Ok(None);
         }
         self.files.read(&path)?.map_or(Ok(None), |text| store::task::parse(&path, id, &text))
@@ -128,7 +151,11 @@ impl<'a> State<'a> {
     pub fn tasks(&self) -> Tasks {
         let mut found = task_index::load(self.project, self.context.now);
         let prefix = format!("{}/", self.layout.tasks());
-        let planned: HashSet<_> = self.files.planned_paths().filter_map(|path| path.strip_prefix(&prefix)?.strip_suffix(".md")).collect();
+        let planned: HashSet<_> = self
+            .files
+            .planned_paths()
+            .filter_map(|path| path.strip_prefix(&prefix)?.strip_suffix(".md"))
+            .collect();
         if !planned.is_empty() {
             found.tasks.retain(|task| !planned.contains(task.id.as_str()));
             found.tasks.extend(planned.iter().filter_map(|id| self.task(id).ok()?));
@@ -197,7 +224,7 @@ impl<'a> State<'a> {
     }
 
     /// Passes a person, or an honest agent to which `objections` has none.
-    pub fn authorise(&self, objections: impl FnOnce(&Gate) -> Vec<Denial>) -> Result<()> {
+    pub fn authorise(&self, objections: impl FnOnce(&Gate<'a>) -> Vec<Denial>) -> Result<()> {
         self.refuse(self.actor.imposture.as_slice())?;
         if self.actor.person { Ok(()) } else { self.refuse(&objections(&self.gate())) }
     }
@@ -214,7 +241,8 @@ impl<'a> State<'a> {
             let Some(source) = self.files.read(&template.override_path())? else { return Ok(None) };
             template.render_source(&source, values).map(Some)
         };
-        let report = |error: Error| self.warn(format!("{} The built-in template was used.", error.with_hint()));
+        let report =
+            |error: Error| self.warn(format!("{} The built-in template was used.", error.with_hint()));
         overridden().map_err(report).ok().flatten().unwrap_or_else(|| template.render(values))
     }
 
@@ -239,6 +267,9 @@ pub fn redaction_warning(kind: &str) -> String {
 pub fn in_repo<T>(project: &Project, ask: impl FnOnce(&git::Repo) -> T) -> T {
     let Project { layout, config, location, .. } = project;
     let ours = |path: &str| layout.kind(path).is_some() || config.is_mirror(path);
-    let skip = [format!("{}/*.md", layout.tasks()), format!("{}/[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]*.md", layout.archive())];
+    let skip = [
+        format!("{}/*.md", layout.tasks()),
+        format!("{}/[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]*.md", layout.archive()),
+    ];
     ask(&git::Repo { dir: &location.here, ours: &ours, skip: &skip })
 }

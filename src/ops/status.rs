@@ -86,13 +86,23 @@ pub fn status(context: &Context) -> Result<Outcome<Overview>> {
         Some(fault) => Some(Action { owner: role::USER.into(), action: fault.with_hint() }),
         None => status.next(&state.config.lead),
     };
-    let records = state.files.read(&state.layout.corrections()).ok().flatten().filter(|_| !status.incidents.is_empty()).unwrap_or_default();
+    let records = state
+        .files
+        .read(&state.layout.corrections())
+        .ok()
+        .flatten()
+        .filter(|_| !status.incidents.is_empty())
+        .unwrap_or_default();
     let sections = corrections::parse(&records);
     let incident = |id: &String| {
-        let summary = sections.iter().find(|section| section.incident.id == *id).map(|section| section.incident.summary.clone());
+        let summary = sections
+            .iter()
+            .find(|section| section.incident.id == *id)
+            .map(|section| section.incident.summary.clone());
         OpenIncident { id: id.clone(), summary: summary.unwrap_or_default() }
     };
-    let (holders, hosts, alerts) = (windows::holders(&project.folder), install::states(&state), alerts(&state));
+    let (holders, hosts, alerts) =
+        (windows::holders(&project.folder), install::states(&state), alerts(&state));
     let tree = looking.wait();
     let overview = Overview {
         status: match &gate.status {
@@ -136,7 +146,11 @@ fn role_overview(state: &State, role: &str, tree: &Tree, holders: &[Holder]) -> 
         reasons: denials.into_iter().map(|denial: Denial| denial.why).collect(),
         board: gate.board.as_ref().map_or(Permission::Blocked, |board| board.permission(role)),
         mode: if gate.in_prep() { Mode::Prep } else { Mode::Build },
-        task: state.task(&pointer.task).ok().flatten().map(|task| TaskTitle { id: task.id, title: task.title }),
+        task: state
+            .task(&pointer.task)
+            .ok()
+            .flatten()
+            .map(|task| TaskTitle { id: task.id, title: task.title }),
         age: frozen_at.map(|at| text::age(now - at)),
         frozen_at,
         verified: verified == Some(Ok(())),
@@ -154,7 +168,10 @@ pub(super) fn alerts(state: &State) -> Vec<String> {
     if state.project.swept {
         alerts.push(format!("{} is gone, as after a checkout or stash; our last write counts. To stop using handoff here, delete .handoff/ too.", Layout::CONFIG));
     } else if !put_back.is_empty() {
-        alerts.push(format!("git put back an earlier {}; our last write counts, and the next write restores it.", put_back.join(", ")));
+        alerts.push(format!(
+            "git put back an earlier {}; our last write counts, and the next write restores it.",
+            put_back.join(", ")
+        ));
     }
     let path = state.layout.status();
     let on_disk = state.text(&path).and_then(|text| store::status::parse(&path, &text));
@@ -162,8 +179,14 @@ pub(super) fn alerts(state: &State) -> Vec<String> {
         alerts.push(format!("{path} is older than our last write, whose pause and constraints still count."));
     }
     for role in state.config.roles.keys() {
-        let pointer = state.replaceable_pointer(role).inspect_err(|fault| alerts.push(fault.with_hint())).unwrap_or_default();
-        if pointer.is_frozen() || *role == state.config.default_role || state.project.folder.exists(&super::freeze::SetAside::path_for(role)) {
+        let pointer = state
+            .replaceable_pointer(role)
+            .inspect_err(|fault| alerts.push(fault.with_hint()))
+            .unwrap_or_default();
+        if pointer.is_frozen()
+            || *role == state.config.default_role
+            || state.project.folder.exists(&super::freeze::SetAside::path_for(role))
+        {
             super::pick::add_new(&mut alerts, &resume::newer_records(state, role, pointer.updated_at()));
         }
     }

@@ -62,7 +62,12 @@ pub(super) fn order(task: &Task) -> (TaskStatus, &str, &str) {
 pub(super) fn new(state: &State, title: &str) -> Task {
     let mut ids = std::iter::repeat_with(|| state.context.new_id());
     let id = ids.find(|id| !state.files.exists(&state.layout.task(id))).unwrap_or_default();
-    Task { id, title: title.into(), created: state.context.now.to_rfc3339_opts(SecondsFormat::Millis, true), ..Task::default() }
+    Task {
+        id,
+        title: title.into(),
+        created: state.context.now.to_rfc3339_opts(SecondsFormat::Millis, true),
+        ..Task::default()
+    }
 }
 
 /// By its id, or a start of it that no other has.
@@ -71,13 +76,17 @@ pub(super) fn find(state: &State, prefix: &str) -> Result<Task> {
         return Ok(task);
     }
     let names = state.project.folder.list(&state.layout.tasks());
-    let ids = names.iter().filter_map(|name| name.strip_suffix(".md")).filter(|id| id.to_lowercase().starts_with(&prefix.trim().to_lowercase()));
+    let ids = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(".md"))
+        .filter(|id| id.to_lowercase().starts_with(&prefix.trim().to_lowercase()));
     let id = pick::id("task", ids.filter(|id| state.task(id) != Ok(None)).map(String::from), prefix)?;
     Ok(state.task(&id)?.unwrap_or_default())
 }
 
 pub(super) fn taken(task: &Task, owner: &str) -> Error {
-    Error::refused(format!("task {} belongs to {owner}", task.id)).hint("See `handoff task list --ready` for another.")
+    Error::refused(format!("task {} belongs to {owner}", task.id))
+        .hint("See `handoff task list --ready` for another.")
 }
 
 /// A dependency that is missing or unreadable is not done.
@@ -87,7 +96,11 @@ fn is_ready(task: &Task, done: &HashSet<String>) -> bool {
 
 fn done_ids(tasks: &[Task]) -> HashSet<String> {
     let needed: HashSet<_> = tasks.iter().flat_map(|task| &task.after).collect();
-    tasks.iter().filter(|task| !task.is_open() && needed.contains(&task.id)).map(|task| task.id.clone()).collect()
+    tasks
+        .iter()
+        .filter(|task| !task.is_open() && needed.contains(&task.id))
+        .map(|task| task.id.clone())
+        .collect()
 }
 
 /// What a role does next: a task that it has started, then a ready one of its own, then one that is nobody's.
@@ -99,13 +112,18 @@ pub(super) fn next_for(state: &State, role: &str, closed: Option<&Task>) -> Opti
     // A role that cannot do general work should not pick it up.
     let takes_any = state.config.roles.get(role).is_some_and(role::Role::writes_everything);
     let is_mine = |task: &Task| task.is_owned_by(role) || takes_any && task.owner.is_none();
-    tasks.retain(|task| task.is_owned_by(role) && task.status == TaskStatus::Doing || is_mine(task) && is_ready(task, &done));
+    tasks.retain(|task| {
+        task.is_owned_by(role) && task.status == TaskStatus::Doing || is_mine(task) && is_ready(task, &done)
+    });
     tasks.into_iter().min_by(|a, b| (a.owner.is_none(), order(a)).cmp(&(b.owner.is_none(), order(b))))
 }
 
 fn shown(state: &State, task: Task) -> Result<Shown> {
     let path = state.layout.task(&task.id);
-    let waits_for = task.after.iter().filter(|id| !state.task(id).is_ok_and(|task| task.is_some_and(|task| !task.is_open())));
+    let waits_for = task
+        .after
+        .iter()
+        .filter(|id| !state.task(id).is_ok_and(|task| task.is_some_and(|task| !task.is_open())));
     let description = document::body(&state.text(&path)?).trim().into();
     Ok(Shown { waits_for: waits_for.cloned().collect(), task, description, path: state.cite(&path) })
 }
@@ -138,10 +156,14 @@ pub fn add(context: &Context, changes: &Changes) -> Result<Outcome<Shown>> {
 }
 
 pub fn set(context: &Context, id: &str, changes: &Changes) -> Result<Outcome<Shown>> {
-    write(context, if changes.status == Some(TaskStatus::Done) { "task close" } else { "task set" }, |state| {
-        state.authorise(Gate::closed)?;
-        change(state, find(state, id)?, changes)
-    })
+    write(
+        context,
+        if changes.status == Some(TaskStatus::Done) { "task close" } else { "task set" },
+        |state| {
+            state.authorise(Gate::closed)?;
+            change(state, find(state, id)?, changes)
+        },
+    )
 }
 
 pub fn close(context: &Context, id: &str) -> Result<Outcome<Shown>> {
@@ -154,21 +176,34 @@ pub fn claim(context: &Context, id: &str) -> Result<Outcome<Shown>> {
         state.authorise(Gate::closed)?;
         let (role, task) = (state.own_role()?, find(state, id)?);
         let Shown { task, waits_for, .. } = shown(state, task)?;
-        let refused = |why: String| Err(Error::refused(format!("task {} {why}", task.id)).hint("See `handoff task list --ready` for another."));
+        let refused = |why: String| {
+            Err(Error::refused(format!("task {} {why}", task.id))
+                .hint("See `handoff task list --ready` for another."))
+        };
         match (&task.owner, task.status) {
             (Some(owner), TaskStatus::Doing) => return refused(format!("is already claimed by {owner}")),
-            (_, TaskStatus::Done | TaskStatus::Blocked) => return refused(format!("is {}", task.status.as_str())),
+            (_, TaskStatus::Done | TaskStatus::Blocked) => {
+                return refused(format!("is {}", task.status.as_str()));
+            }
             (Some(owner), _) if *owner != role => return Err(taken(&task, owner)),
-            _ if !waits_for.is_empty() => return refused(format!("waits for {}", text::some_of(&waits_for, 5))),
+            _ if !waits_for.is_empty() => {
+                return refused(format!("waits for {}", text::some_of(&waits_for, 5)));
+            }
             _ => {}
         }
-        let mut pointer = state.replaceable_pointer(&role).ok().filter(|pointer| !state.task(&pointer.task).is_ok_and(|task| task.is_some_and(|task| task.is_open())));
+        let mut pointer = state.replaceable_pointer(&role).ok().filter(|pointer| {
+            !state.task(&pointer.task).is_ok_and(|task| task.is_some_and(|task| task.is_open()))
+        });
         if let Some(pointer) = &mut pointer {
             // With no task in hand, the role's next freeze is about this one.
             pointer.amend(|pointer| pointer.task = task.id.clone());
             state.save_pointer(&role, pointer)?;
         }
-        change(state, task, &Changes { owner: Some(role), status: Some(TaskStatus::Doing), ..Changes::default() })
+        change(
+            state,
+            task,
+            &Changes { owner: Some(role), status: Some(TaskStatus::Doing), ..Changes::default() },
+        )
     })
 }
 
@@ -203,7 +238,8 @@ fn change(state: &mut State, mut task: Task, changes: &Changes) -> Result<Shown>
 
 fn refuse_cycle(state: &State, id: &str, after: &str) -> Result<()> {
     // Nothing can wait for a task that is only now being added.
-    let mut stack = if state.files.exists(&state.layout.task(id)) { vec![after.to_owned()] } else { Vec::new() };
+    let mut stack =
+        if state.files.exists(&state.layout.task(id)) { vec![after.to_owned()] } else { Vec::new() };
     let mut seen = HashSet::new();
     while let Some(next) = stack.pop() {
         if next == id {

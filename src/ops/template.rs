@@ -50,7 +50,9 @@ pub(super) fn faults(state: &State) -> Vec<Error> {
     let check = |name: &String| {
         let path = format!("{}/{name}", Layout::TEMPLATES);
         let template = render::ALL.iter().find(|template| template.file == name);
-        let template = template.ok_or_else(|| Error::at(&path, 1, "no template has this name").hint("See `handoff template list`."))?;
+        let template = template.ok_or_else(|| {
+            Error::at(&path, 1, "no template has this name").hint("See `handoff template list`.")
+        })?;
         template.render_source(&state.text(&path)?, &template.sample())
     };
     names.iter().filter(|name| !name.starts_with('.')).filter_map(|name| check(name).err()).collect()
@@ -59,6 +61,11 @@ pub(super) fn faults(state: &State) -> Vec<Error> {
 /// Renders each override with sample values.
 pub fn check(context: &Context) -> Result<Outcome<Vec<Listed>>> {
     let mut faults = read(context, |state| Ok(faults(state)))?.value.into_iter();
-    let overrides = list(context)?.map(|all| all.into_iter().filter(|listed| listed.path.is_some()).collect());
-    Ok(Outcome { problem: faults.next(), warnings: faults.map(|fault| fault.with_hint()).collect(), ..overrides })
+    let overrides =
+        list(context)?.map(|all| all.into_iter().filter(|listed| listed.path.is_some()).collect());
+    Ok(Outcome {
+        problem: faults.next(),
+        warnings: faults.map(|fault| fault.with_hint()).collect(),
+        ..overrides
+    })
 }

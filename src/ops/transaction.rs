@@ -1,6 +1,7 @@
 //! The two ways to run an operation: look, or lock, plan and commit.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::Context;
 use super::actor::Actor;
@@ -12,7 +13,7 @@ use crate::store::{Edit, Project, Writer};
 /// How often to plan again when an editor keeps saving a file that the plan changes.
 const ATTEMPTS: usize = 20;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Outcome<T> {
     pub value: T,
     /// Its number in the log, if anything was written.
@@ -29,6 +30,28 @@ impl<T> Outcome<T> {
         Self { value, operation: None, edits: Vec::new(), warnings: Vec::new(), problem: None }
     }
 
+    /// The value as JSON. An object also says what was written, and what went wrong.
+    pub fn report(&self, dry_run: bool) -> serde_json::Value
+    where
+        T: Serialize,
+    {
+        let mut report = json!(self.value);
+        if let Some(fields) = report.as_object_mut() {
+            let written: Vec<_> = self.edits.iter().map(|edit| &edit.path).collect();
+            let extras = [
+                (
+                    if dry_run { "would_write" } else { "written" },
+                    (!written.is_empty()).then(|| json!(written)),
+                ),
+                ("operation", self.operation.map(|id| json!(id))),
+                ("warnings", (!self.warnings.is_empty()).then(|| json!(self.warnings))),
+                ("error", self.problem.as_ref().map(|problem| json!(problem))),
+            ];
+            fields.extend(extras.into_iter().filter_map(|(key, value)| Some((key.into(), value?))));
+        }
+        report
+    }
+
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
         let Self { value, operation, edits, warnings, problem } = self;
         Outcome { value: change(value), operation, edits, warnings, problem }
@@ -43,11 +66,20 @@ pub fn read<T>(context: &Context, look: impl FnOnce(&State) -> Result<T>) -> Res
 }
 
 /// `plan` may run more than once.
-pub fn write<T>(context: &Context, verb: &str, plan: impl FnMut(&mut State) -> Result<T>) -> Result<Outcome<T>> {
+pub fn write<T>(
+    context: &Context,
+    verb: &str,
+    plan: impl FnMut(&mut State) -> Result<T>,
+) -> Result<Outcome<T>> {
     write_in(context, &context.project()?, verb, plan)
 }
 
-pub fn write_in<T>(context: &Context, project: &Project, verb: &str, plan: impl FnMut(&mut State) -> Result<T>) -> Result<Outcome<T>> {
+pub fn write_in<T>(
+    context: &Context,
+    project: &Project,
+    verb: &str,
+    plan: impl FnMut(&mut State) -> Result<T>,
+) -> Result<Outcome<T>> {
     let actor = Actor::of(context, project);
     if context.dry_run {
         return commit(context, project, None, &actor, verb, plan);
@@ -69,7 +101,8 @@ pub fn commit<T>(
     for _ in 0..ATTEMPTS {
         let files = writer.map_or_else(|| Ok(project.glance()), Writer::files)?;
         let mut state = State::new(context, files, actor.clone());
-        state.operation = Operation { at: context.now, verb: verb.into(), by: state.author(), ..Operation::default() };
+        state.operation =
+            Operation { at: context.now, verb: verb.into(), by: state.author(), ..Operation::default() };
         let value = plan(&mut state)?;
         for path in state.files.put_back() {
             state.warn(format!("git had put back an earlier {path}; our last write is restored"));
@@ -82,7 +115,14 @@ pub fn commit<T>(
                 continue;
             }
         }
-        return Ok(Outcome { value, operation, edits, warnings: state.take_warnings(), problem: state.problem });
+        return Ok(Outcome {
+            value,
+            operation,
+            edits,
+            warnings: state.take_warnings(),
+            problem: state.problem,
+        });
     }
-    Err(Error::failed("another program keeps changing the state files").hint("Close it or wait, then try again."))
+    Err(Error::failed("another program keeps changing the state files")
+        .hint("Close it or wait, then try again."))
 }

@@ -25,7 +25,13 @@ pub(super) enum Claim {
 }
 
 /// Binds the window, and gives a description of each one that it displaced.
-pub(super) fn take(context: &Context, project: &Project, window: &WindowId, role: &str, claim: Claim) -> Result<Outcome<Vec<String>>> {
+pub(super) fn take(
+    context: &Context,
+    project: &Project,
+    window: &WindowId,
+    role: &str,
+    claim: Claim,
+) -> Result<Outcome<Vec<String>>> {
     let folder = &project.folder;
     write_in(context, project, "join", |state| {
         let mut others = windows::holders(folder);
@@ -33,7 +39,11 @@ pub(super) fn take(context: &Context, project: &Project, window: &WindowId, role
         if claim == Claim::Asked {
             refuse_asking(state, role)?;
             if let Some(live) = others.iter().find(|holder| holder.is_live(context.now)) {
-                let why = format!("a {} window has it, last active {}", live.binding.host, text::age(context.now - live.last_seen()));
+                let why = format!(
+                    "a {} window has it, last active {}",
+                    live.binding.host,
+                    text::age(context.now - live.last_seen())
+                );
                 return Err(state.refusal(Denial::not_joinable(role, &why)));
             }
         }
@@ -41,21 +51,40 @@ pub(super) fn take(context: &Context, project: &Project, window: &WindowId, role
         state.tolerate(noted);
         let host = context.caller.host.unwrap_or("agent");
         if !context.dry_run {
-            others.iter().try_for_each(|holder| holder.id.bind(folder, &Binding { superseded: true, ..holder.binding.clone() }))?;
-            window.bind(folder, &Binding { role: role.into(), host: host.into(), since: context.now, superseded: false })?;
+            others.iter().try_for_each(|holder| {
+                holder.id.bind(folder, &Binding { superseded: true, ..holder.binding.clone() })
+            })?;
+            window.bind(
+                folder,
+                &Binding { role: role.into(), host: host.into(), since: context.now, superseded: false },
+            )?;
         }
         state.operation.by = role.into();
         state.operation.is_event = claim != Claim::Solo;
-        state.describe(&format!("a {host} window took the role{}", if others.is_empty() { "" } else { " over" }));
+        state.describe(&format!(
+            "a {host} window took the role{}",
+            if others.is_empty() { "" } else { " over" }
+        ));
         let open = others.iter().filter(|holder| !holder.notes.ended);
-        Ok(open.map(|holder| format!("{} window {}, last active {}", holder.binding.host, holder.id.short(), text::age(context.now - holder.last_seen()))).collect())
+        Ok(open
+            .map(|holder| {
+                format!(
+                    "{} window {}, last active {}",
+                    holder.binding.host,
+                    holder.id.short(),
+                    text::age(context.now - holder.last_seen())
+                )
+            })
+            .collect())
     })
 }
 
 fn refuse_asking(state: &State, role: &str) -> Result<()> {
     let config = state.config;
     // While the project is solo this window is the default role, and must not step out from under its block.
-    let is_held = |board: crate::model::Board| board.is_solo() && board.permission(&config.default_role) != Permission::Allowed;
+    let is_held = |board: crate::model::Board| {
+        board.is_solo() && board.permission(&config.default_role) != Permission::Allowed
+    };
     let why = if role == config.lead {
         "it is the lead's, which only a pasted prompt or HANDOFF_ROLE at launch gives"
     } else if role != config.default_role && state.board().is_ok_and(is_held) {
@@ -87,7 +116,10 @@ pub fn join(context: &Context, role: &str, freeze: Option<&str>) -> Result<Outco
     let state = State::look(context, &project);
     let actor = &state.actor;
     let enforced = actor.window.as_ref().is_some_and(|window| window.notes(&project.folder).is_some());
-    let own = actor.role.as_ref().filter(|_| !actor.person && (actor.bound || context.caller.launch_role.is_some()));
+    let own = actor
+        .role
+        .as_ref()
+        .filter(|_| !actor.person && (actor.bound || context.caller.launch_role.is_some()));
     state.refuse(own.filter(|own| **own != role).map(|own| Denial::other_role(own, &role)).as_slice())?;
     // With no hook to see the paste, its id is the only sign that there was one.
     let is_given = actor.person || own.is_some() && !actor.bound || freeze.is_some() && !enforced;
@@ -103,7 +135,8 @@ pub fn join(context: &Context, role: &str, freeze: Option<&str>) -> Result<Outco
             state.note_use_of(&role).map(|()| Vec::new())
         })?,
     };
-    let Resume { allowed, reasons, prompt, pointer, .. } = resume::current(&State::look(context, &project), &role);
+    let Resume { allowed, reasons, prompt, pointer, .. } =
+        resume::current(&State::look(context, &project), &role);
     let stale = freeze.is_some_and(|freeze| is_stale(freeze, &pointer.freeze));
     let prompt = (stale || freeze.is_none()).then_some(prompt);
     Ok(outcome.map(|displaced| Joined { role, enforced, displaced, stale, allowed, reasons, prompt }))

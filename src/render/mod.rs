@@ -48,14 +48,20 @@ templates! {
 }
 
 /// Written before a project has overrides, so not one of [`ALL`].
-pub const CONFIG: Template =
-    Template { name: "config", file: "config.toml.tera", purpose: "a new handoff.toml", source: include_str!("../../templates/config.toml.tera") };
+pub const CONFIG: Template = Template {
+    name: "config",
+    file: "config.toml.tera",
+    purpose: "a new handoff.toml",
+    source: include_str!("../../templates/config.toml.tera"),
+};
 
 impl Template {
     pub fn named(name: &str) -> Result<Self> {
         let stem = name.split('.').next().unwrap_or(name);
         let found = ALL.iter().find(|template| template.name.eq_ignore_ascii_case(stem));
-        found.copied().ok_or_else(|| Error::failed(format!("there is no template {name:?}")).hint("See `handoff template list`."))
+        found.copied().ok_or_else(|| {
+            Error::failed(format!("there is no template {name:?}")).hint("See `handoff template list`.")
+        })
     }
 
     pub fn override_path(&self) -> String {
@@ -74,10 +80,16 @@ impl Template {
             .add_raw_template(self.file, &source)
             .and_then(|()| tera.render(self.file, &Context::from_serialize(&self.made_safe(values))?))
             .map_err(|error| match error.kind() {
-                ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => self.fault(report.span().start_line, report.message()),
+                ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+                    self.fault(report.span().start_line, report.message())
+                }
                 other => self.fault(1, &other.to_string()),
             })?;
-        let structural = |line: &&str| ["<!-- handoff:", "<<<<<<<", ">>>>>>>", "next_action:"].iter().any(|start| line.starts_with(start));
+        let structural = |line: &&str| {
+            ["<!-- handoff:", "<<<<<<<", ">>>>>>>", "next_action:"]
+                .iter()
+                .any(|start| line.starts_with(start))
+        };
         if let Some(line) = rendered.lines().find(structural).filter(|_| self.file.contains(".md")) {
             let number = source.lines().position(|source| structural(&source)).unwrap_or(0) + 1;
             return Err(self.fault(number, &format!("it writes {line:?}, which would break the file")));
@@ -87,7 +99,8 @@ impl Template {
 
     /// Values with every field filled in, for checking an override.
     pub fn sample(&self) -> Value {
-        let mut samples: Value = serde_json::from_str(include_str!("../../templates/samples.json")).expect("the tests read the samples");
+        let mut samples: Value = serde_json::from_str(include_str!("../../templates/samples.json"))
+            .expect("the tests read the samples");
         samples[self.name].take()
     }
 
@@ -100,9 +113,13 @@ impl Template {
         match value {
             Value::String(text) if self.file.contains(".md") => markdown::escape(text).into(),
             // Indented, a later line cannot pass for one of the prompt's own.
-            Value::String(text) if self.file.contains(".txt") => text::printable(text).replace('\n', "\n  ").into(),
+            Value::String(text) if self.file.contains(".txt") => {
+                text::printable(text).replace('\n', "\n  ").into()
+            }
             Value::Array(items) => items.iter().map(|item| self.made_safe(item)).collect(),
-            Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), self.made_safe(value))).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, value)| (key.clone(), self.made_safe(value))).collect()
+            }
             other => other.clone(),
         }
     }

@@ -51,8 +51,19 @@ pub struct Prompt {
 
 /// Cuts every text and list but the verdict and the constraints, and says whether it had to.
 fn cut(values: &mut Value, bytes: usize, items: usize) -> bool {
-    const WHOLE: [&str; 11] =
-        ["role", "freeze", "scope", "reasons", "remedies", "constraints", "verification", "rest", "status_file", "board_file", "handoff_file"];
+    const WHOLE: [&str; 11] = [
+        "role",
+        "freeze",
+        "scope",
+        "reasons",
+        "remedies",
+        "constraints",
+        "verification",
+        "rest",
+        "status_file",
+        "board_file",
+        "handoff_file",
+    ];
     let mut any = false;
     let mut shorten = |value: &mut Value, bytes: usize| {
         if let Some(long) = value.as_str().filter(|text| text.len() > bytes) {
@@ -61,7 +72,9 @@ fn cut(values: &mut Value, bytes: usize, items: usize) -> bool {
         }
     };
     let mut dropped = false;
-    for (key, value) in values.as_object_mut().into_iter().flatten().filter(|(key, _)| !WHOLE.contains(&key.as_str())) {
+    for (key, value) in
+        values.as_object_mut().into_iter().flatten().filter(|(key, _)| !WHOLE.contains(&key.as_str()))
+    {
         let (bytes, items) = match key.as_str() {
             "next_action" => (bytes * 5, items),
             "reading" => (bytes.max(300), items * 2 + 3),
@@ -97,11 +110,18 @@ impl Prompt {
             }
             format!("{address}\n{}", render(&values))
         };
-        let fitting = ALLOWANCES.into_iter().map(|allowance| attempt(allowance, true)).find(|prompt| prompt.len() <= LIMIT);
+        let fitting = ALLOWANCES
+            .into_iter()
+            .map(|allowance| attempt(allowance, true))
+            .find(|prompt| prompt.len() <= LIMIT);
         fitting.unwrap_or_else(|| {
             let prompt = attempt(ALLOWANCES[3], false);
             let notice = format!("\nCut to fit. The rest is in {}.\n", self.rest);
-            if prompt.len() <= LIMIT { prompt } else { format!("{}{notice}", text::clip(&prompt, LIMIT.saturating_sub(notice.len()))) }
+            if prompt.len() <= LIMIT {
+                prompt
+            } else {
+                format!("{}{notice}", text::clip(&prompt, LIMIT.saturating_sub(notice.len())))
+            }
         })
     }
 }

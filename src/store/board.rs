@@ -40,7 +40,9 @@ impl Row<'_> {
 fn tables(text: &str) -> Vec<Vec<Row<'_>>> {
     let mut tables: Vec<Vec<Row>> = Vec::new();
     let mut inside = false;
-    for line in markdown::live_lines(text).filter(|line| !line.text.is_empty() && !line.text.starts_with("<!--")) {
+    for line in
+        markdown::live_lines(text).filter(|line| !line.text.is_empty() && !line.text.starts_with("<!--"))
+    {
         match (row(text, line), tables.last_mut()) {
             (Some(row), _) if row.is_header() => {
                 tables.push(vec![row]);
@@ -64,7 +66,9 @@ fn table<'a>(name: &str, text: &'a str) -> Result<Vec<Row<'a>>> {
     let missing = || Error::at(name, 1, "no table whose first columns are Role and Mutation").hint(REPAIR);
     let table = tables.next().ok_or_else(missing)?;
     match tables.next() {
-        Some(second) => Err(Error::at(name, second[0].line.number, "a second Role and Mutation table").hint(REPAIR)),
+        Some(second) => {
+            Err(Error::at(name, second[0].line.number, "a second Role and Mutation table").hint(REPAIR))
+        }
         None => Ok(table),
     }
 }
@@ -79,7 +83,12 @@ pub fn parse(name: &str, text: &str) -> Result<Board> {
     let mut seen = HashMap::new();
     for row in body(&table) {
         if seen.insert(&row.role, &row.word).is_some_and(|word| *word != row.word) {
-            return Err(Error::at(name, row.line.number, format!("a second row for {} that disagrees with the first", row.role)).hint(REPAIR));
+            return Err(Error::at(
+                name,
+                row.line.number,
+                format!("a second row for {} that disagrees with the first", row.role),
+            )
+            .hint(REPAIR));
         }
         board.push(row.role.clone(), row.word.clone(), row.line.number);
     }
@@ -117,7 +126,8 @@ pub fn set(name: &str, text: &str, role: &str, permission: Option<Permission>) -
     if let Some(permission) = permission.filter(|_| rows.is_empty()) {
         let mut words = [role, permission.as_str()].into_iter();
         let columns = table[0].line.text.trim().trim_matches('|').split('|');
-        let cells: Vec<_> = columns.map(|column| cell(words.next().unwrap_or(""), column.chars().count())).collect();
+        let cells: Vec<_> =
+            columns.map(|column| cell(words.next().unwrap_or(""), column.chars().count())).collect();
         copied = table[table.len() - 1].line.end;
         let unended = if text[..copied].ends_with('\n') { "" } else { "\n" };
         changed.extend([&text[..copied], &in_endings_of(text, &format!("{unended}|{}|\n", cells.join("|")))]);

@@ -30,9 +30,13 @@ pub fn parse(text: &str) -> Result<Config> {
     let text = text::without_bom(text);
     conflict::check(NAME, text)?;
     let parsed = toml::from_str::<Config>(text);
-    let format = parsed.as_ref().map(|config| config.format).or_else(|_| toml::from_str(text).map(|only: Version| only.format));
+    let format = parsed
+        .as_ref()
+        .map(|config| config.format)
+        .or_else(|_| toml::from_str(text).map(|only: Version| only.format));
     if let Some(format) = format.ok().filter(|format| *format > FORMAT) {
-        return Err(fault(text, "format", format!("format {format} is newer than this program's, {FORMAT}")).hint(UPGRADE));
+        return Err(fault(text, "format", format!("format {format} is newer than this program's, {FORMAT}"))
+            .hint(UPGRADE));
     }
     let config = parsed.map_err(|error| {
         let line = text::line_at(text, error.span().map_or(0, |span| span.start));
@@ -50,7 +54,11 @@ fn checked(mut config: Config, text: &str) -> Result<Config> {
         }
     }
     tidy_globs(&mut config.planning, text)?;
-    let named = [("lead", Some(&mut config.lead)), ("default_role", Some(&mut config.default_role)), ("role =", config.mirror.role.as_mut())];
+    let named = [
+        ("lead", Some(&mut config.lead)),
+        ("default_role", Some(&mut config.default_role)),
+        ("role =", config.mirror.role.as_mut()),
+    ];
     for (key, name) in named.into_iter().filter_map(|(key, name)| Some((key, name?))) {
         *name = role::fold(name);
         if !config.roles.contains_key(name) {
@@ -58,12 +66,18 @@ fn checked(mut config: Config, text: &str) -> Result<Config> {
         }
     }
     config.project = config.project.trim().to_lowercase();
-    if config.project.is_empty() || config.project.len() > 40 || !config.project.chars().all(|c| c.is_alphanumeric() || c == '-') {
+    if config.project.is_empty()
+        || config.project.len() > 40
+        || !config.project.chars().all(|c| c.is_alphanumeric() || c == '-')
+    {
         return Err(fault(text, "project", "project must be an id of up to 40 letters and digits"));
     }
-    config.dir = Layout::contained(&config.dir).ok_or_else(|| fault(text, "dir", "dir must be a folder inside the project"))?;
+    config.dir = Layout::contained(&config.dir)
+        .ok_or_else(|| fault(text, "dir", "dir must be a folder inside the project"))?;
     let layout = config.layout();
-    for (key, path) in [("pointer", &mut config.mirror.pointer), ("checkpoint", &mut config.mirror.checkpoint)] {
+    for (key, path) in
+        [("pointer", &mut config.mirror.pointer), ("checkpoint", &mut config.mirror.checkpoint)]
+    {
         if let Some(path) = path {
             *path = mirror_path(&layout, path).map_err(|error| fault(text, key, error))?;
         }
@@ -78,12 +92,17 @@ fn checked(mut config: Config, text: &str) -> Result<Config> {
 pub fn mirror_path(layout: &Layout, path: &str) -> Result<String> {
     Layout::contained(path)
         .filter(|path| path.to_lowercase().ends_with(".md") && layout.kind(path).is_none())
-        .ok_or_else(|| Error::failed(format!("a mirror must be a Markdown file inside the project, and not one of ours: {path:?}")))
+        .ok_or_else(|| {
+            Error::failed(format!(
+                "a mirror must be a Markdown file inside the project, and not one of ours: {path:?}"
+            ))
+        })
 }
 
 fn tidy_globs(globs: &mut [String], text: &str) -> Result<()> {
     for glob in globs {
-        fast_glob::validate(&*glob).map_err(|error| fault(text, glob, format!("{glob:?} is not a glob: {error}")))?;
+        fast_glob::validate(&*glob)
+            .map_err(|error| fault(text, glob, format!("{glob:?} is not a glob: {error}")))?;
         *glob = glob.trim().trim_start_matches("./").trim_matches('/').into();
     }
     Ok(())
@@ -111,7 +130,8 @@ pub fn unknown_keys(text: &str, config: &Config) -> Vec<String> {
 
 fn edit(text: &str, change: impl FnOnce(&mut DocumentMut)) -> Result<String> {
     let plain = text::without_bom(text);
-    let mut document: DocumentMut = plain.parse().map_err(|error| Error::failed(format!("{NAME}: {error}")).hint(MEND))?;
+    let mut document: DocumentMut =
+        plain.parse().map_err(|error| Error::failed(format!("{NAME}: {error}")).hint(MEND))?;
     change(&mut document);
     let edited = document.to_string().replace("\r\n", "\n").replace('\n', text::line_ending(text));
     let edited = format!("{}{edited}", &text[..text.len() - plain.len()]);

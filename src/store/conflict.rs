@@ -17,7 +17,9 @@ pub fn check(name: &str, text: &str) -> Result<()> {
         return Ok(());
     }
     match markdown::live_lines(text).find(|line| ends.iter().any(|mark| marks(line.text, mark))) {
-        Some(line) => Err(Error::at(name, line.number, PROBLEM).hint("Run `handoff repair`, or abort the merge.")),
+        Some(line) => {
+            Err(Error::at(name, line.number, PROBLEM).hint("Run `handoff repair`, or abort the merge."))
+        }
         None => Ok(()),
     }
 }
@@ -44,8 +46,12 @@ pub fn sides(text: &str) -> Sides {
             "=======" if inside => (false, true),
             marker if marks(marker, ">>>>>>>") => (true, true),
             _ => {
-                let targets = [(ours, &mut sides.ours), (theirs, &mut sides.theirs), (ours || theirs, &mut sides.both)];
-                targets.into_iter().filter(|side| side.0).for_each(|side| side.1.push_str(&text[line.start..line.end]));
+                let targets =
+                    [(ours, &mut sides.ours), (theirs, &mut sides.theirs), (ours || theirs, &mut sides.both)];
+                targets
+                    .into_iter()
+                    .filter(|side| side.0)
+                    .for_each(|side| side.1.push_str(&text[line.start..line.end]));
                 continue;
             }
         };

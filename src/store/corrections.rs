@@ -17,7 +17,8 @@ pub struct Section<'a> {
 }
 
 pub fn parse(text: &str) -> Vec<Section<'_>> {
-    let mut markers = markdown::lines(text).filter(|line| line.text.starts_with(OPEN) || line.text == CLOSE).peekable();
+    let mut markers =
+        markdown::lines(text).filter(|line| line.text.starts_with(OPEN) || line.text == CLOSE).peekable();
     let mut sections = Vec::new();
     while let Some(open) = markers.next() {
         let facts = open.text.strip_prefix(OPEN).and_then(|rest| rest.strip_suffix("-->"));
@@ -31,7 +32,11 @@ pub fn parse(text: &str) -> Vec<Section<'_>> {
 
 fn section(incident: &Incident, prose: &str) -> String {
     let facts = serde_json::to_string(incident).expect("an incident has text keys only");
-    format!("{OPEN}{} -->\n\n{}\n\n{CLOSE}\n", facts.replace('<', "\\u003c").replace('>', "\\u003e"), prose.trim())
+    format!(
+        "{OPEN}{} -->\n\n{}\n\n{CLOSE}\n",
+        facts.replace('<', "\\u003c").replace('>', "\\u003e"),
+        prose.trim()
+    )
 }
 
 /// Adds an incident, or updates its facts and adds `prose` to what its section says.
@@ -40,5 +45,6 @@ pub fn record(text: &str, incident: &Incident, prose: &str) -> String {
         return document::with_block(text, &section(incident, prose));
     };
     let prose = format!("{}\n\n{prose}", old.prose.replace("\r\n", "\n"));
-    [&text[..old.range.start], &in_endings_of(text, &section(incident, &prose)), &text[old.range.end..]].concat()
+    [&text[..old.range.start], &in_endings_of(text, &section(incident, &prose)), &text[old.range.end..]]
+        .concat()
 }

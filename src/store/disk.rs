@@ -26,7 +26,10 @@ impl Disk for RealDisk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let metadata = fs::symlink_metadata(path)?;
         if !metadata.is_file() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a link or a folder, not a plain file"));
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "it is a link or a folder, not a plain file",
+            ));
         } else if metadata.len() > limit {
             return Err(io::ErrorKind::FileTooLarge.into());
         }

@@ -94,14 +94,15 @@ impl<'a> Document<'a> {
 
     /// A value such as `fix #12` is read as it was typed, not cut at the `#`.
     pub fn fields<T: DeserializeOwned>(&self, known: &[&str]) -> Result<T> {
-        let yaml = yaml::keep_cut_values(self.name, &self.normal_yaml(known), self.first_line)?;
+        let yaml = yaml::keep_cut_values(self.name, self.normal_yaml(known), self.first_line, known)?;
         yaml::parse(self.name, &yaml, self.first_line)
     }
 
     /// A fault in one key's value.
     pub fn fault(&self, key: &str, problem: impl std::fmt::Display) -> Error {
         let yaml = self.normal_yaml(&[key]);
-        let index = yaml.lines().position(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
+        let index =
+            yaml.lines().position(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
         Error::at(self.name, self.first_line + index.unwrap_or(0), problem).hint(REPAIR)
     }
 
@@ -114,10 +115,18 @@ impl<'a> Document<'a> {
         let keys: Vec<_> = changed.iter().map(|entry| entry.0).collect();
         let yaml = in_endings_of(self.text, &yaml::set_keys(&self.normal_yaml(&keys), &changed));
         if yaml.len() > FRONT_MATTER_LIMIT {
-            return Err(Error::at(self.name, self.first_line, "the front matter would pass the limit of 32 KB")
-                .hint("Move your own long keys below it."));
+            return Err(Error::at(
+                self.name,
+                self.first_line,
+                "the front matter would pass the limit of 32 KB",
+            )
+            .hint("Move your own long keys below it."));
         }
-        let end = if self.text.ends_with('\n') || !body(self.text).is_empty() { "" } else { text::line_ending(self.text) };
+        let end = if self.text.ends_with('\n') || !body(self.text).is_empty() {
+            ""
+        } else {
+            text::line_ending(self.text)
+        };
         Ok([&self.text[..self.yaml.start], &yaml, &self.text[self.yaml.end..], end].concat())
     }
 }
@@ -134,9 +143,11 @@ pub fn is_marker(line: &str) -> bool {
 }
 
 pub fn region<'a>(name: &str, text: &'a str) -> Result<Option<Region<'a>>> {
-    let broken = |line: usize, problem: &str| Error::refused(format!("{name}:{line}: {problem}")).hint(REPAIR);
+    let broken =
+        |line: usize, problem: &str| Error::refused(format!("{name}:{line}: {problem}")).hint(REPAIR);
     let markers = |from: usize| {
-        markdown::live_lines(&text[from..]).filter(|line| line.text.starts_with(BEGIN) || line.text.starts_with(END))
+        markdown::live_lines(&text[from..])
+            .filter(|line| line.text.starts_with(BEGIN) || line.text.starts_with(END))
     };
     let start = body_start(text);
     let Some(begin) = markers(start).next() else { return Ok(None) };
@@ -145,13 +156,20 @@ pub fn region<'a>(name: &str, text: &'a str) -> Result<Option<Region<'a>>> {
         return Err(broken(text::line_at(text, outer_start), "an end marker with no begin marker"));
     }
     // Fences do not count in here, so an unclosed one cannot hide the end.
-    let end = markdown::lines(&text[inner_start..]).find(|line| is_marker(line.text)).filter(|line| line.text.starts_with(END));
-    let end = end.ok_or_else(|| broken(text::line_at(text, outer_start), "a begin marker with no end marker"))?;
+    let end = markdown::lines(&text[inner_start..])
+        .find(|line| is_marker(line.text))
+        .filter(|line| line.text.starts_with(END));
+    let end =
+        end.ok_or_else(|| broken(text::line_at(text, outer_start), "a begin marker with no end marker"))?;
     let outer_end = inner_start + end.end;
     if let Some(extra) = markers(outer_end).next() {
         return Err(broken(text::line_at(text, outer_end + extra.start), "a second generated block"));
     }
-    Ok(Some(Region { outer: outer_start..outer_end, inner: &text[inner_start..inner_start + end.start], begin: begin.text }))
+    Ok(Some(Region {
+        outer: outer_start..outer_end,
+        inner: &text[inner_start..inner_start + end.start],
+        begin: begin.text,
+    }))
 }
 
 impl Region<'_> {
@@ -161,11 +179,18 @@ impl Region<'_> {
 }
 
 /// Replaces the generated text. Lines that somebody typed into it move to Notes; the flag says if any did.
-pub fn with_region(name: &str, text: &str, rendered: &str, last_write: impl FnOnce() -> Option<String>) -> Result<(String, bool)> {
+pub fn with_region(
+    name: &str,
+    text: &str,
+    rendered: &str,
+    last_write: impl FnOnce() -> Option<String>,
+) -> Result<(String, bool)> {
     let sum = text::digest(essence(rendered));
     let block = in_endings_of(text, &format!("{BEGIN} {sum} -->\n\n{}\n\n{END} -->\n", rendered.trim()));
     let Some(old) = region(name, text)? else {
-        let stamp = markdown::lines(body(text)).find(|line| !line.text.is_empty()).filter(|line| is_marker(line.text));
+        let stamp = markdown::lines(body(text))
+            .find(|line| !line.text.is_empty())
+            .filter(|line| is_marker(line.text));
         let (head, rest) = text.split_at(body_start(text) + stamp.map_or(0, |line| line.end));
         let gap = if rest.is_empty() { "" } else { text::line_ending(text) };
         return Ok(([head, &block, gap, rest].concat(), false));
@@ -176,7 +201,8 @@ pub fn with_region(name: &str, text: &str, rendered: &str, last_write: impl FnOn
     }
     let last = last_write().unwrap_or_default();
     let written = region(name, &last).ok().flatten().map_or("", |region| region.inner);
-    let known: HashSet<_> = written.lines().chain(rendered.lines()).map(essence).chain([String::new()]).collect();
+    let known: HashSet<_> =
+        written.lines().chain(rendered.lines()).map(essence).chain([String::new()]).collect();
     let typed: Vec<_> = old.inner.lines().filter(|line| !known.contains(&essence(line))).collect();
     if typed.is_empty() {
         return Ok((replaced, false));
@@ -195,7 +221,8 @@ pub fn with_note(text: &str, note: &str) -> String {
 /// Appends Markdown after a blank line, or straight after the list that it continues.
 pub fn with_block(text: &str, block: &str) -> String {
     let last = text.lines().last().unwrap_or("");
-    let joins = last.trim().is_empty() || block.starts_with("- ") && (last.starts_with("- ") || last.starts_with("  "));
+    let joins = last.trim().is_empty()
+        || block.starts_with("- ") && (last.starts_with("- ") || last.starts_with("  "));
     let unended = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     let addition = format!("{unended}{}{}\n", if joins { "" } else { "\n" }, block.trim_end());
     [text, &in_endings_of(text, &addition)].concat()
@@ -211,7 +238,9 @@ pub fn free_text(text: &str) -> String {
         let is_pointer = |end: &usize| rest[..*end].iter().any(|line| line.starts_with("next_action:"));
         let skipped = match *line {
             "---" => rest.iter().position(|line| *line == "---").filter(is_pointer).map(|end| end + 1),
-            _ if line.starts_with(BEGIN) => Some(rest.iter().position(|line| is_marker(line) || *line == NOTES).unwrap_or(rest.len())),
+            _ if line.starts_with(BEGIN) => {
+                Some(rest.iter().position(|line| is_marker(line) || *line == NOTES).unwrap_or(rest.len()))
+            }
             _ => is_marker(line).then_some(0),
         };
         if skipped.is_none() {
@@ -224,7 +253,10 @@ pub fn free_text(text: &str) -> String {
 
 /// The file up to the end of its generated text, and the free text after that without its heading.
 pub fn split_notes<'a>(name: &str, text: &'a str) -> Result<(&'a str, &'a str)> {
-    let (head, notes) = text.split_at(region(name, text)?.map_or(body_start(text), |region| region.outer.end));
-    let heading = markdown::lines(notes).find(|line| !line.text.is_empty()).filter(|line| line.text.eq_ignore_ascii_case(NOTES));
+    let (head, notes) =
+        text.split_at(region(name, text)?.map_or(body_start(text), |region| region.outer.end));
+    let heading = markdown::lines(notes)
+        .find(|line| !line.text.is_empty())
+        .filter(|line| line.text.eq_ignore_ascii_case(NOTES));
     Ok((head, notes[heading.map_or(0, |line| line.end)..].trim_matches(['\r', '\n'])))
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::document;
 use super::folder::{STATE_LIMIT, too_large};
 use super::ledger::{self, Ledger};
 use super::project::{Project, last_write};
-use super::document;
 use crate::error::{Error, Result};
 use crate::model::FileKind;
 
@@ -30,7 +30,13 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub(super) fn new(project: &'a Project<'a>, ledger: Ledger) -> Self {
-        Self { project, ledger, on_disk: RefCell::default(), put_back: RefCell::default(), planned: Vec::new() }
+        Self {
+            project,
+            ledger,
+            on_disk: RefCell::default(),
+            put_back: RefCell::default(),
+            planned: Vec::new(),
+        }
     }
 
     /// Each file is read once, so that the commit can tell whether it changed under the plan.
@@ -101,7 +107,8 @@ impl<'a> Files<'a> {
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.planned.iter().any(|(planned, text)| planned == path && text.is_some()) || self.project.folder.exists(path)
+        self.planned.iter().any(|(planned, text)| planned == path && text.is_some())
+            || self.project.folder.exists(path)
     }
 
     pub fn planned_paths(&self) -> impl Iterator<Item = &str> {
@@ -125,7 +132,9 @@ impl<'a> Files<'a> {
     /// Plans exactly these bytes, or with `None` the file's removal.
     pub fn plan(&mut self, path: &str, text: Option<String>) -> Result<()> {
         let project = self.project;
-        if project.layout.kind(path).is_none_or(|kind| kind == FileKind::Local) && !project.config.is_mirror(path) {
+        if project.layout.kind(path).is_none_or(|kind| kind == FileKind::Local)
+            && !project.config.is_mirror(path)
+        {
             return Err(Error::failed(format!("{path} is not one of handoff's files")));
         } else if text.as_ref().is_some_and(|text| text.len() as u64 > STATE_LIMIT) {
             return Err(too_large(path));

@@ -111,7 +111,9 @@ impl<'a> Folder<'a> {
             let dir = &path[..end];
             if !self.exists(dir) {
                 match self.disk.create_dir(&self.path.join(dir), dir == Layout::LOCAL) {
-                    Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(cannot("create", dir, &error)),
+                    Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                        return Err(cannot("create", dir, &error));
+                    }
                     _ => self.sync_dir(parent(dir))?,
                 }
             }
@@ -132,7 +134,10 @@ impl<'a> Folder<'a> {
 
     /// Writes `bytes` beside `path` under the name `temporary`, with the mode that `path` has.
     pub fn stage(&self, path: &str, temporary: &str, bytes: &[u8], sync: bool) -> Result<()> {
-        let mode = fs::symlink_metadata(self.path.join(path)).ok().filter(|old| old.is_file()).map(|old| old.permissions());
+        let mode = fs::symlink_metadata(self.path.join(path))
+            .ok()
+            .filter(|old| old.is_file())
+            .map(|old| old.permissions());
         if self.exists(temporary) {
             self.remove(temporary)?;
         }
@@ -166,7 +171,9 @@ impl<'a> Folder<'a> {
     }
 
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
-        self.disk.rename(&self.path.join(from), &self.path.join(to)).map_err(|error| cannot("write", to, &error))
+        self.disk
+            .rename(&self.path.join(from), &self.path.join(to))
+            .map_err(|error| cannot("write", to, &error))
     }
 
     pub fn remove(&self, path: &str) -> Result<()> {
@@ -196,7 +203,12 @@ impl<'a> Folder<'a> {
     /// Opens a file whose only use is to be locked.
     pub fn open_lock(&self, path: &str) -> Result<File> {
         self.prepare(path)?;
-        File::options().write(true).create(true).truncate(false).open(self.path.join(path)).map_err(|error| cannot("write", path, &error))
+        File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(self.path.join(path))
+            .map_err(|error| cannot("write", path, &error))
     }
 }
 
@@ -205,5 +217,6 @@ pub fn to_json(record: &impl Serialize) -> Vec<u8> {
 }
 
 pub fn too_large(path: &str) -> Error {
-    Error::failed(format!("{path} is over the limit of {} MB", STATE_LIMIT >> 20)).hint("Move old text out of it.")
+    Error::failed(format!("{path} is over the limit of {} MB", STATE_LIMIT >> 20))
+        .hint("Move old text out of it.")
 }

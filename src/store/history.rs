@@ -49,7 +49,8 @@ impl Change {
             (Some(before), Some(after)) if !whole => common_ends(before, after),
             _ => (0, 0),
         };
-        let middle = |text: &Option<String>| text.as_ref().map(|text| text[same.0..text.len() - same.1].to_owned());
+        let middle =
+            |text: &Option<String>| text.as_ref().map(|text| text[same.0..text.len() - same.1].to_owned());
         let cleaned = |text: String| if whole { text } else { secrets::redact(&text).0.into_owned() };
         Self {
             path: edit.path.clone(),
@@ -81,7 +82,12 @@ impl Change {
 fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let length = |pair: (&str, &str)| (pair.0 == pair.1).then_some(pair.0.len());
     let head: usize = a.split_inclusive('\n').zip(b.split_inclusive('\n')).map_while(length).sum();
-    let tail = a[head..].split_inclusive('\n').rev().zip(b[head..].split_inclusive('\n').rev()).map_while(length).sum();
+    let tail = a[head..]
+        .split_inclusive('\n')
+        .rev()
+        .zip(b[head..].split_inclusive('\n').rev())
+        .map_while(length)
+        .sum();
     (head, tail)
 }
 
@@ -92,7 +98,11 @@ pub fn path(id: u64) -> String {
 /// Newest first.
 pub fn ids(folder: &Folder) -> Vec<u64> {
     let names = folder.list(&local("history"));
-    let mut ids: Vec<u64> = names.iter().filter_map(|name| name.strip_suffix(".json")?.parse::<u32>().ok()).map(u64::from).collect();
+    let mut ids: Vec<u64> = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(".json")?.parse::<u32>().ok())
+        .map(u64::from)
+        .collect();
     ids.sort_unstable_by(|a, b| b.cmp(a));
     ids
 }

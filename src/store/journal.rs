@@ -38,9 +38,16 @@ fn staged(path: &str) -> String {
     format!("{}.{name}.handoff-tmp", &path[..path.len() - name.len()])
 }
 
-pub fn commit(folder: &Folder, config: &Config, ledger: &Ledger, mut operation: Operation, edits: &[Edit]) -> Result<Commit> {
+pub fn commit(
+    folder: &Folder,
+    config: &Config,
+    ledger: &Ledger,
+    mut operation: Operation,
+    edits: &[Edit],
+) -> Result<Commit> {
     let layout = config.layout();
-    operation.changes = edits.iter().map(|edit| Change::of(edit, Ledger::tracks(&layout, &edit.path))).collect();
+    operation.changes =
+        edits.iter().map(|edit| Change::of(edit, Ledger::tracks(&layout, &edit.path))).collect();
     let tracked = edits.iter().any(|edit| Ledger::tracks(&layout, &edit.path));
     // One rename is atomic by itself.
     let journalled = tracked || edits.len() > 1;
@@ -143,7 +150,12 @@ pub fn recover(folder: &Folder, config: Option<&Config>) -> Result<()> {
 
 fn is_ours(folder: &Folder, config: Option<&Config>, journal: &Journal) -> bool {
     let layout = Layout::new(&journal.dir);
-    let own_path = |path: &str| layout.kind(path).is_some() || config.is_some_and(|config| config.is_mirror(path));
+    let own_path =
+        |path: &str| layout.kind(path).is_some() || config.is_some_and(|config| config.is_mirror(path));
     journal.identity == folder.identity()
-        && journal.operation.changes.iter().all(|change| own_path(&change.path) && folder.check(&change.path).is_ok())
+        && journal
+            .operation
+            .changes
+            .iter()
+            .all(|change| own_path(&change.path) && folder.check(&change.path).is_ok())
 }

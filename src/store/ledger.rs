@@ -47,7 +47,8 @@ impl Ledger {
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.0.lines().skip(1).filter_map(|line| {
             let mut cells = line.splitn(4, '\t');
-            let (path, operation, revision) = (cells.next()?, cells.next()?.parse().ok()?, cells.next()?.parse().ok()?);
+            let (path, operation, revision) =
+                (cells.next()?, cells.next()?.parse().ok()?, cells.next()?.parse().ok()?);
             Some(Entry { path, operation, revision, versions: cells.next()? })
         })
     }
@@ -62,7 +63,8 @@ impl Ledger {
 
     /// The ledger after an operation. Recording one twice gives the same text.
     pub fn after(&self, operation: &Operation, layout: &Layout, identity: u64) -> String {
-        let changes: Vec<_> = operation.changes.iter().filter(|change| Self::tracks(layout, &change.path)).collect();
+        let changes: Vec<_> =
+            operation.changes.iter().filter(|change| Self::tracks(layout, &change.path)).collect();
         let mut text = format!("{identity}\n");
         for entry in self.entries().filter(|entry| changes.iter().all(|change| change.path != entry.path)) {
             text += &format!("{}\t{}\t{}\t{}\n", entry.path, entry.operation, entry.revision, entry.versions);
@@ -70,9 +72,14 @@ impl Ledger {
         for change in changes {
             let old = self.entry(&change.path);
             let newest = [version(change.after.as_deref()), version(change.before.as_deref())];
-            let older = old.iter().flat_map(|old| old.versions.split(' ')).filter(|old| newest.iter().all(|new| new != old));
-            let versions: Vec<_> = newest.iter().map(String::as_str).chain(older).take(VERSIONS_KEPT).collect();
-            let revision = revision(change.after.as_deref().unwrap_or("")).max(old.as_ref().map_or(0, |old| old.revision));
+            let older = old
+                .iter()
+                .flat_map(|old| old.versions.split(' '))
+                .filter(|old| newest.iter().all(|new| new != old));
+            let versions: Vec<_> =
+                newest.iter().map(String::as_str).chain(older).take(VERSIONS_KEPT).collect();
+            let revision = revision(change.after.as_deref().unwrap_or(""))
+                .max(old.as_ref().map_or(0, |old| old.revision));
             text += &format!("{}\t{}\t{revision}\t{}\n", change.path, operation.id, versions.join(" "));
         }
         text

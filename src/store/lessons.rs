@@ -21,7 +21,9 @@ pub fn parse(text: &str) -> Vec<Lesson<'_>> {
         match spans.last_mut() {
             _ if line.text.is_empty() => {}
             _ if line.text.starts_with(['#', '<', '=', '>']) || line.text == "---" => open = false,
-            Some(span) if open && item.is_none() && (!gap || line.text.starts_with([' ', '\t'])) => span.2 = end,
+            Some(span) if open && item.is_none() && (!gap || line.text.starts_with([' ', '\t'])) => {
+                span.2 = end
+            }
             _ => {
                 spans.push((line.number, end - item.unwrap_or(line.text).len(), end));
                 open = true;
@@ -33,11 +35,16 @@ pub fn parse(text: &str) -> Vec<Lesson<'_>> {
 }
 
 fn unsigned(item: &str) -> &str {
-    let is_signature = |rest: &str| rest.ends_with(')') && rest.get(..10).is_some_and(|date| date.parse::<NaiveDate>().is_ok());
+    let is_signature = |rest: &str| {
+        rest.ends_with(')') && rest.get(..10).is_some_and(|date| date.parse::<NaiveDate>().is_ok())
+    };
     item.rsplit_once('(').filter(|(_, rest)| is_signature(rest)).map_or(item, |(text, _)| text.trim_end())
 }
 
 /// Each lesson is Markdown.
 pub fn append(text: &str, lessons: &[String], date: NaiveDate, by: &str) -> String {
-    document::with_block(text, &lessons.iter().map(|lesson| format!("- {lesson} ({date}, {by})\n")).collect::<String>())
+    document::with_block(
+        text,
+        &lessons.iter().map(|lesson| format!("- {lesson} ({date}, {by})\n")).collect::<String>(),
+    )
 }

@@ -23,7 +23,9 @@ fn is_root(dir: &Path) -> bool {
 impl Location {
     /// `start` is absolute, with links resolved.
     pub fn find(start: &Path) -> Option<Self> {
-        let shared = git::checkout(start).filter(|checkout| checkout.linked).and_then(|checkout| Self::shared(start, &checkout));
+        let shared = git::checkout(start)
+            .filter(|checkout| checkout.linked)
+            .and_then(|checkout| Self::shared(start, &checkout));
         shared.or_else(|| start.ancestors().find(|dir| is_root(dir)).map(Self::at))
     }
 

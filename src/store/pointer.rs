@@ -58,7 +58,11 @@ pub fn parse(name: &str, text: &str) -> Result<Pointer> {
     let mode = match keyword(&stored.mode.0).as_str() {
         "prep" => Mode::Prep,
         "build" | "" => Mode::Build,
-        word => return Err(document.fault("mode", format!("mode is {:?}, not prep or build", text::clip(word, 60)))),
+        word => {
+            return Err(
+                document.fault("mode", format!("mode is {:?}, not prep or build", text::clip(word, 60)))
+            );
+        }
     };
     Ok(Pointer {
         active_section: stored.active_section.0,
@@ -101,7 +105,9 @@ fn refuse_second_block(name: &str, text: &str) -> Result<()> {
                 let line = text::line_at(text, at);
                 return Err(Error::refused(format!("{name}:{line}: a second pointer block")).hint(REPAIR));
             }
-            (other, _) if !other.is_empty() && !other.contains(':') && !other.starts_with([' ', '-']) => opened = None,
+            (other, _) if !other.is_empty() && !other.contains(':') && !other.starts_with([' ', '-']) => {
+                opened = None
+            }
             _ => {}
         }
     }
@@ -110,7 +116,8 @@ fn refuse_second_block(name: &str, text: &str) -> Result<()> {
 
 fn entries(pointer: &Pointer) -> Vec<Entry> {
     let one_line = |items: &[String]| (!items.is_empty()).then(|| yaml::flow_list(items));
-    let updated = if pointer.updated_at().is_some() { pointer.updated.clone() } else { yaml::scalar(&pointer.updated) };
+    let updated =
+        if pointer.updated_at().is_some() { pointer.updated.clone() } else { yaml::scalar(&pointer.updated) };
     vec![
         ("active_section", Some(yaml::scalar(&pointer.active_section))),
         ("mode", Some(pointer.mode.as_str().into())),
@@ -152,11 +159,23 @@ pub fn shrink(pointer: &mut Pointer) {
         if fits(pointer) {
             return;
         }
-        let Pointer { active_section, resume_note, phase, blockers, reading, questions, completed, decisions, files, .. } = pointer;
-        let lists = [blockers, reading, questions, completed, decisions, files].into_iter().flat_map(|list| {
-            list.truncate(items);
-            list
-        });
+        let Pointer {
+            active_section,
+            resume_note,
+            phase,
+            blockers,
+            reading,
+            questions,
+            completed,
+            decisions,
+            files,
+            ..
+        } = pointer;
+        let lists =
+            [blockers, reading, questions, completed, decisions, files].into_iter().flat_map(|list| {
+                list.truncate(items);
+                list
+            });
         for text in lists.chain([active_section, resume_note, phase]) {
             *text = text::clip(text, bytes).into_owned();
         }
@@ -168,9 +187,13 @@ pub fn shrink(pointer: &mut Pointer) {
 pub fn past_band(pointer: &Pointer) -> Option<String> {
     let mut entries = entries(pointer);
     let bytes = document::size(&entries);
-    let lines: usize = entries.iter().filter_map(|entry| Some(entry.1.as_ref()?.matches('\n').count() + 1)).sum();
+    let lines: usize =
+        entries.iter().filter_map(|entry| Some(entry.1.as_ref()?.matches('\n').count() + 1)).sum();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.1.as_ref().map_or(0, String::len)));
     (lines > BAND_LINES || bytes > BAND_BYTES).then(|| {
-        format!("has {lines} lines and {bytes} bytes, past {BAND_LINES} lines or 2 KB. Trim {} first, then {}", entries[0].0, entries[1].0)
+        format!(
+            "has {lines} lines and {bytes} bytes, past {BAND_LINES} lines or 2 KB. Trim {} first, then {}",
+            entries[0].0, entries[1].0
+        )
     })
 }

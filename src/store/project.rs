@@ -37,7 +37,8 @@ pub(super) fn last_write(folder: &Folder, ledger: &Ledger, path: &str) -> Option
 }
 
 fn busy() -> Error {
-    Error::failed(format!("another handoff command is still writing ({})", local("lock"))).hint("Try again in a moment.")
+    Error::failed(format!("another handoff command is still writing ({})", local("lock")))
+        .hint("Try again in a moment.")
 }
 
 fn lock(folder: &Folder, patience: Duration) -> Result<File> {
@@ -46,9 +47,13 @@ fn lock(folder: &Folder, patience: Duration) -> Result<File> {
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) if start.elapsed() < patience => sleep(Duration::from_millis(1) + start.elapsed().min(Duration::from_secs(1)) / 100),
+            Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
+                sleep(Duration::from_millis(1) + start.elapsed().min(Duration::from_secs(1)) / 100)
+            }
             Err(TryLockError::WouldBlock) => return Err(busy()),
-            Err(TryLockError::Error(error)) => return Err(Error::failed(format!("cannot lock {}: {error}", local("lock")))),
+            Err(TryLockError::Error(error)) => {
+                return Err(Error::failed(format!("cannot lock {}: {error}", local("lock"))));
+            }
         }
     }
 }
@@ -58,7 +63,10 @@ impl<'a> Project<'a> {
         let folder = Folder::new(&location.root, disk);
         let text = folder.read(Layout::CONFIG);
         let swept = matches!(text, Ok(None));
-        let missing = || Error::failed(format!("{} is missing", Layout::CONFIG)).hint("Restore it with git, or run `handoff init`.");
+        let missing = || {
+            Error::failed(format!("{} is missing", Layout::CONFIG))
+                .hint("Restore it with git, or run `handoff init`.")
+        };
         let (config, config_fault) = match text.and_then(|text| config::parse(&text.ok_or_else(missing)?)) {
             Ok(config) => (config, None),
             Err(fault) if config::is_newer_format(&fault) => return Err(fault),
@@ -131,7 +139,8 @@ impl<'a> Writer<'a> {
     /// The operation's number, or `None` if an editor saved one of the files and the plan must be made again.
     pub fn commit(&self, files: &Files, edits: &[Edit], mut operation: Operation) -> Result<Option<u64>> {
         let Project { folder, config, .. } = self.project;
-        let known = history::ids(folder).into_iter().chain(files.ledger.entries().map(|entry| entry.operation));
+        let known =
+            history::ids(folder).into_iter().chain(files.ledger.entries().map(|entry| entry.operation));
         let id = known.max().unwrap_or(0).saturating_add(1);
         operation.id = id;
         Ok(match journal::commit(folder, config, &files.ledger, operation, edits)? {

@@ -7,8 +7,16 @@ use crate::error::Result;
 use crate::model::{Action, Status, keyword, role};
 use crate::{text, yaml};
 
-const KEYS: &[&str] =
-    &["status", "incidents", "next_owner", "next_action", "constraints", "pause_reason", "requests", "after_that"];
+const KEYS: &[&str] = &[
+    "status",
+    "incidents",
+    "next_owner",
+    "next_action",
+    "constraints",
+    "pause_reason",
+    "requests",
+    "after_that",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -36,17 +44,21 @@ fn action(text: &str) -> Option<Action> {
 pub fn parse(name: &str, text: &str) -> Result<Status> {
     let document = Document::parse(name, text)?;
     let stored: Stored = document.fields(KEYS)?;
-    // A comment may follow the word with no space after its `#`.
-    let word = stored.status.as_deref().map(|value| keyword(value.split(" #").next().unwrap_or(value)));
+    let word = stored.status.as_deref().map(keyword);
     let paused = match word.as_deref() {
         Some("active") => false,
         Some("paused") => true,
-        Some(word) => return Err(document.fault("status", format!("status is {:?}, not active or paused", text::clip(word, 60)))),
+        Some(word) => {
+            return Err(document
+                .fault("status", format!("status is {:?}, not active or paused", text::clip(word, 60))));
+        }
         None => return Err(document.fault("status", "no `status: active` or `status: paused`")),
     };
     let work = match stored.after_that {
         Some(text) => action(&text),
-        None => stored.next_action.and_then(|next| action(&format!("{}: {next}", stored.next_owner.as_deref().unwrap_or(role::USER)))),
+        None => stored.next_action.and_then(|next| {
+            action(&format!("{}: {next}", stored.next_owner.as_deref().unwrap_or(role::USER)))
+        }),
     };
     Ok(Status {
         paused,
@@ -64,7 +76,8 @@ fn entries(status: &Status, lead: &str, most: usize) -> Vec<Entry> {
     let cut = |text: &str| yaml::scalar(&text::clip(text, most));
     let line = |action: &Action| format!("{}: {}", action.owner, text::clip(&action.action, most));
     let requests: Vec<_> = status.requests.iter().take(most).map(line).collect();
-    let pause_reason = status.pause_reason.as_deref().filter(|reason| !reason.is_empty() || !status.incidents.is_empty());
+    let pause_reason =
+        status.pause_reason.as_deref().filter(|reason| !reason.is_empty() || !status.incidents.is_empty());
     vec![
         ("status", Some(if status.paused { "paused" } else { "active" }.into())),
         ("incidents", Some(yaml::flow_list(&status.incidents))),
@@ -73,13 +86,21 @@ fn entries(status: &Status, lead: &str, most: usize) -> Vec<Entry> {
         ("constraints", Some(document::list(&status.constraints))),
         ("pause_reason", pause_reason.map(cut)),
         ("requests", (!requests.is_empty()).then(|| document::list(&requests))),
-        ("after_that", status.interruption(lead).map(|_| yaml::scalar(&status.work.as_ref().map(line).unwrap_or_default()))),
+        (
+            "after_that",
+            status
+                .interruption(lead)
+                .map(|_| yaml::scalar(&status.work.as_ref().map(line).unwrap_or_default())),
+        ),
     ]
 }
 
 /// `text` with this front matter.
 pub fn update(name: &str, text: &str, status: &Status, lead: &str) -> Result<String> {
-    let fitting = [usize::MAX, 4096, 1024, 256].into_iter().map(|most| entries(status, lead, most)).find(|entries| document::size(entries) <= OWN_KEYS_LIMIT);
+    let fitting = [usize::MAX, 4096, 1024, 256]
+        .into_iter()
+        .map(|most| entries(status, lead, most))
+        .find(|entries| document::size(entries) <= OWN_KEYS_LIMIT);
     // The other keys follow from these, and may be stale after a hand edit.
     let mut kept = parse(name, text).map(|old| entries(&old, lead, usize::MAX)).unwrap_or_default();
     kept.retain(|(key, value)| ["status", "constraints"].contains(key) && value.is_some());

@@ -27,7 +27,9 @@ struct Stored {
 
 /// A file whose front matter, if it has any, has no `status` is somebody else's.
 pub fn is_task(text: &str) -> bool {
-    let is_status = |line: &str| line.split(':').next().is_some_and(|key| key.trim().trim_matches('"').eq_ignore_ascii_case("status"));
+    let is_status = |line: &str| {
+        line.split(':').next().is_some_and(|key| key.trim().trim_matches('"').eq_ignore_ascii_case("status"))
+    };
     text[..document::body_start(text)].lines().any(is_status)
 }
 
@@ -38,13 +40,24 @@ pub fn parse(name: &str, id: &str, text: &str) -> Result<Option<Task>> {
     let document = Document::parse(name, text)?;
     let stored: Stored = document.fields(KEYS)?;
     let Some(word) = stored.status.as_deref().map(keyword) else { return Ok(None) };
-    let unknown = || document.fault("status", format!("status is {:?}", text::clip(&word, 60))).hint("Use todo, doing, blocked or done.");
-    let heading = || markdown::live_lines(document::body(text)).find_map(|line| line.text.strip_prefix("# ").map(String::from));
+    let unknown = || {
+        document
+            .fault("status", format!("status is {:?}", text::clip(&word, 60)))
+            .hint("Use todo, doing, blocked or done.")
+    };
+    let heading = || {
+        markdown::live_lines(document::body(text))
+            .find_map(|line| line.text.strip_prefix("# ").map(String::from))
+    };
     Ok(Some(Task {
         id: id.into(),
         title: stored.title.or_else(heading).unwrap_or_else(|| id.into()),
         status: TaskStatus::from_keyword(&word).ok_or_else(unknown)?,
-        owner: stored.owner.as_deref().map(role::fold).filter(|owner| !owner.is_empty() && owner != role::UNASSIGNED),
+        owner: stored
+            .owner
+            .as_deref()
+            .map(role::fold)
+            .filter(|owner| !owner.is_empty() && owner != role::UNASSIGNED),
         after: stored.after,
         next_action: stored.next_action,
         blockers: stored.blockers,

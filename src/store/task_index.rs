@@ -32,7 +32,8 @@ pub fn load(project: &Project, now: DateTime<Utc>) -> Tasks {
     let Project { folder, layout, .. } = project;
     let cache = local("tasks.json");
     let cached: Vec<Cached> = folder.record(&cache).ok().flatten().unwrap_or_default();
-    let mut cached: HashMap<_, _> = cached.into_iter().map(|Cached(id, stamp, task)| (id, (stamp, task))).collect();
+    let mut cached: HashMap<_, _> =
+        cached.into_iter().map(|Cached(id, stamp, task)| (id, (stamp, task))).collect();
     let (mut settled, mut found, mut learnt) = (Vec::new(), Tasks::default(), false);
     for entry in fs::read_dir(folder.path.join(layout.tasks())).into_iter().flatten().flatten() {
         let name = entry.file_name();

@@ -47,7 +47,11 @@ fn lines(steps: &[Step]) -> Vec<u8> {
 /// Oldest first.
 pub fn steps(folder: &Folder, role: &str) -> Vec<Step> {
     let bytes = folder.read_bytes(&trail(role)).ok().flatten().unwrap_or_default();
-    let mut steps: Vec<_> = bytes.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).take(STEPS_KEPT).collect();
+    let mut steps: Vec<_> = bytes
+        .rsplit(|byte| *byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .take(STEPS_KEPT)
+        .collect();
     steps.reverse();
     steps
 }
@@ -61,7 +65,8 @@ pub fn extend(folder: &Folder, role: &str, new: &[Step]) -> Result<()> {
 
 /// Newest first.
 fn snapshot_paths(folder: &Folder) -> Vec<String> {
-    let mut paths: Vec<_> = folder.list(&local("snapshots")).iter().map(|name| local(&format!("snapshots/{name}"))).collect();
+    let mut paths: Vec<_> =
+        folder.list(&local("snapshots")).iter().map(|name| local(&format!("snapshots/{name}"))).collect();
     paths.sort_unstable_by(|a, b| b.cmp(a));
     paths
 }
@@ -75,5 +80,8 @@ pub fn save_snapshot(folder: &Folder, snapshot: &Snapshot) -> Result<()> {
 
 pub fn last_snapshot(folder: &Folder, role: &str) -> Option<Snapshot> {
     let suffix = format!(".{role}.json");
-    snapshot_paths(folder).iter().filter(|path| path.ends_with(&suffix)).find_map(|path| folder.record(path).ok()?)
+    snapshot_paths(folder)
+        .iter()
+        .filter(|path| path.ends_with(&suffix))
+        .find_map(|path| folder.record(path).ok()?)
 }

@@ -95,7 +95,10 @@ impl WindowId {
 
 fn ids(folder: &Folder, kind: &str) -> Vec<WindowId> {
     let names = folder.list(&local("windows"));
-    names.iter().filter_map(|name| Some(WindowId(name.strip_suffix(kind)?.strip_suffix('.')?.into()))).collect()
+    names
+        .iter()
+        .filter_map(|name| Some(WindowId(name.strip_suffix(kind)?.strip_suffix('.')?.into())))
+        .collect()
 }
 
 /// Every window that has a role and is not superseded, most recently seen first.
@@ -111,12 +114,19 @@ pub fn holders(folder: &Folder) -> Vec<Holder> {
 
 /// Superseded or not.
 pub fn bound_to(folder: &Folder, role: &str) -> Vec<WindowId> {
-    ids(folder, "role").into_iter().filter(|id| id.binding(folder).is_some_and(|binding| binding.role == role)).collect()
+    ids(folder, "role")
+        .into_iter()
+        .filter(|id| id.binding(folder).is_some_and(|binding| binding.role == role))
+        .collect()
 }
 
 /// Every window that a hook has fired for, most recently seen first.
 pub fn seen(folder: &Folder) -> Vec<(WindowId, Notes)> {
-    let mut seen: Vec<_> = ids(folder, "notes").into_iter().filter_map(|id| Some((id.notes(folder)?, id))).map(|(notes, id)| (id, notes)).collect();
+    let mut seen: Vec<_> = ids(folder, "notes")
+        .into_iter()
+        .filter_map(|id| Some((id.notes(folder)?, id)))
+        .map(|(notes, id)| (id, notes))
+        .collect();
     seen.sort_by_key(|(_, notes)| std::cmp::Reverse(notes.last_seen));
     seen
 }

@@ -12,8 +12,14 @@ use crate::{render, text};
 pub fn path(state: &State, record: &Record) -> String {
     let fields = &record.fields;
     let about = fields.completed.first().or(fields.next.as_ref()).map_or("done", String::as_str);
-    let words: Vec<_> = about.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(5).collect();
-    state.archive_path(&fields.topic.clone().unwrap_or_else(|| format!("{} {}", text::clip(&words.join(" "), 50), record.id)))
+    let words: Vec<_> =
+        about.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(5).collect();
+    state.archive_path(
+        &fields
+            .topic
+            .clone()
+            .unwrap_or_else(|| format!("{} {}", text::clip(&words.join(" "), 50), record.id)),
+    )
 }
 
 /// `plan` has what was carried forward; a freeze that was set aside has none.
@@ -25,7 +31,11 @@ pub fn note(state: &State, record: &Record, plan: Option<&Plan>, aside: Option<&
         ("Next action", next),
         ("Meant for", fields.to.as_ref().filter(|_| plan.is_none_or(|plan| plan.to.is_none()))),
         ("Topic", fields.topic.as_ref().filter(|topic| topic.len() > 100 || topic.contains('\n'))),
-        ("Task", plan.and_then(|plan| Some(&plan.closed.as_ref().or(plan.task.as_ref())?.id)).or(fields.task.as_ref())),
+        (
+            "Task",
+            plan.and_then(|plan| Some(&plan.closed.as_ref().or(plan.task.as_ref())?.id))
+                .or(fields.task.as_ref()),
+        ),
         ("Phase", pointer.map(|pointer| &pointer.phase).or(fields.phase.as_ref())),
         ("Section", pointer.map(|pointer| &pointer.active_section).or(fields.section.as_ref())),
         ("Note", pointer.map(|pointer| &pointer.resume_note).or(fields.note.as_ref())),
@@ -42,9 +52,19 @@ pub fn note(state: &State, record: &Record, plan: Option<&Plan>, aside: Option<&
         ("Files updated", files),
         ("Notes", if plan.is_none() { &record.notes } else { &[] }),
     ];
-    let title = fields.topic.as_ref().or(fields.completed.first()).or(next).map_or("Done".into(), |title| text::one_line(title));
-    let texts = texts.into_iter().filter_map(|(label, text)| Some(json!({ "label": label, "text": text.filter(|text| !text.is_empty())? })));
-    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(label, items)| json!({ "label": label, "items": items }));
+    let title = fields
+        .topic
+        .as_ref()
+        .or(fields.completed.first())
+        .or(next)
+        .map_or("Done".into(), |title| text::one_line(title));
+    let texts = texts.into_iter().filter_map(|(label, text)| {
+        Some(json!({ "label": label, "text": text.filter(|text| !text.is_empty())? }))
+    });
+    let lists = lists
+        .into_iter()
+        .filter(|(_, items)| !items.is_empty())
+        .map(|(label, items)| json!({ "label": label, "items": items }));
     let values = json!({
         "title": text::clip(&title, 100),
         "role": plan.map(|plan| plan.role.clone()).or_else(|| state.role()).unwrap_or(UNASSIGNED.into()),

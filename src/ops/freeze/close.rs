@@ -27,7 +27,9 @@ pub fn done(context: &Context, said: Intake, progress: &mut dyn FnMut(Progress))
     let mut outcomes = Vec::new();
     if is_open && (context.dry_run || project.config.checks.is_empty()) {
         draft.record.checks = Some(Checked::None);
-        draft.warnings.extend(project.config.checks.iter().map(|check| format!("a real run would first run `{}`", check.run)));
+        draft.warnings.extend(
+            project.config.checks.iter().map(|check| format!("a real run would first run `{}`", check.run)),
+        );
     } else if is_open {
         for check in &project.config.checks {
             progress(Progress::Started(check));

@@ -31,7 +31,9 @@ pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
     let learnt = lesson::add_all(state, &record.fields.lessons);
     state.tolerate(learnt);
     let archive_path = archive::path(state, record);
-    let placed = owner.and_then(|(role, earlier)| place(state, record, &role, earlier, held, &archive_path, status.as_mut()));
+    let placed = owner.and_then(|(role, earlier)| {
+        place(state, record, &role, earlier, held, &archive_path, status.as_mut())
+    });
     if let Some(status) = &mut status {
         frozen.incident = interrupt(state, record, status);
         let saved = state.save_status(status);
@@ -42,16 +44,20 @@ pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
         Err(error) => return set_aside(state, record, &archive_path, error, frozen),
     };
     let fields = &record.fields;
-    let is_notable = fields.topic.is_some() || plan.to.is_some() || [&fields.completed, &fields.decisions].iter().any(|list| !list.is_empty());
+    let is_notable = fields.topic.is_some()
+        || plan.to.is_some()
+        || [&fields.completed, &fields.decisions].iter().any(|list| !list.is_empty());
     if is_notable || plan.overflowed || state.problem.is_some() {
         let saved = state.save_archive(&archive_path, archive::note(state, record, Some(&plan), None));
         // Without the note, a cut pointer would be all that is left; the record keeps waiting instead.
-        frozen.archive = if plan.overflowed { Some(saved?) } else { state.tolerate(saved) }.map(|()| archive_path);
+        frozen.archive =
+            if plan.overflowed { Some(saved?) } else { state.tolerate(saved) }.map(|()| archive_path);
     }
     let owner = plan.to.as_ref().unwrap_or(&plan.role);
     let resume = resume::describe(state, owner, &Freshness::unchanged(&record.work));
     (frozen.verified, frozen.prompt) = (resume.verified, Some(resume.prompt.clone()));
-    (frozen.role, frozen.to, frozen.task, frozen.closed) = (Some(plan.role), plan.to, plan.task.map(|task| task.id), plan.closed.map(|task| task.id));
+    (frozen.role, frozen.to, frozen.task, frozen.closed) =
+        (Some(plan.role), plan.to, plan.task.map(|task| task.id), plan.closed.map(|task| task.id));
     Ok(Frozen { resume: Some(resume), ..frozen })
 }
 
@@ -59,11 +65,17 @@ pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
 fn owner(state: &State, record: &Record) -> Result<(String, Pointer)> {
     let role = state.own_role()?;
     if state.actor.superseded {
-        return Err(Error::refused(format!("this window is superseded: a newer one is the {role}")).hint("Stop here, and tell the user where it is."));
+        return Err(Error::refused(format!("this window is superseded: a newer one is the {role}"))
+            .hint("Stop here, and tell the user where it is."));
     }
     let pointer = state.replaceable_pointer(&role)?;
-    let overtaken = record.at < state.context.now && pointer.updated_at().is_some_and(|updated| updated > record.at);
-    if overtaken { Err(Error::failed("a newer freeze was filed while it waited")) } else { Ok((role, pointer)) }
+    let overtaken =
+        record.at < state.context.now && pointer.updated_at().is_some_and(|updated| updated > record.at);
+    if overtaken {
+        Err(Error::failed("a newer freeze was filed while it waited"))
+    } else {
+        Ok((role, pointer))
+    }
 }
 
 /// Plans the pointers, and what follows from them in the tasks, the board, the mirrors and the status.
@@ -96,7 +108,11 @@ fn place(
     }
     let followed = follow_on_board(state, role, plan.to.as_deref());
     state.tolerate(followed);
-    let task = plan.task.iter().map(|task| crate::model::Task { next_action: current.next_action.clone(), blockers: current.blockers.clone(), ..task.clone() });
+    let task = plan.task.iter().map(|task| crate::model::Task {
+        next_action: current.next_action.clone(),
+        blockers: current.blockers.clone(),
+        ..task.clone()
+    });
     for task in task.chain(plan.closed.clone()) {
         let saved = state.save_task(&task);
         state.tolerate(saved);
@@ -107,10 +123,16 @@ fn place(
     }
     add_notes(state, record, role);
     if let Some(status) = status {
-        let answered = |request: &Action| plan.answered.iter().any(|text| *text == request.action || text.starts_with(request.action.trim_end_matches('…')));
+        let answered = |request: &Action| {
+            plan.answered
+                .iter()
+                .any(|text| *text == request.action || text.starts_with(request.action.trim_end_matches('…')))
+        };
         status.requests.retain(|request| !answered(request));
         let request = Action { owner: role.into(), action: plan.next.clone() };
-        status.requests.extend(Some(request).filter(|request| plan.asks_user && !status.requests.contains(request)));
+        status
+            .requests
+            .extend(Some(request).filter(|request| plan.asks_user && !status.requests.contains(request)));
         status.work = Some(Action { owner: owner.into(), action: current.next_action.clone() });
     }
     Ok(plan)
@@ -127,7 +149,9 @@ fn follow_on_board(state: &mut State, role: &str, to: Option<&str>) -> Result<()
     }
     match board.permission(to) {
         Permission::Waiting => state.set_permission(to, Some(Permission::Allowed))?,
-        Permission::Blocked => state.warn(format!("{to} has the work, but stays blocked in {}", state.layout.board())),
+        Permission::Blocked => {
+            state.warn(format!("{to} has the work, but stays blocked in {}", state.layout.board()))
+        }
         Permission::Allowed => {}
     }
     Ok(())
@@ -140,9 +164,12 @@ fn add_notes(state: &mut State, record: &Record, role: &str) {
     }
     let path = state.layout.pointer(role);
     let text = state.text(&path).unwrap_or_default();
-    let lines = store::document::split_notes(&path, &text).map_or(0, |(_, notes)| markdown::lines(notes).count());
+    let lines =
+        store::document::split_notes(&path, &text).map_or(0, |(_, notes)| markdown::lines(notes).count());
     if lines > 200 {
-        state.warn(format!("the Notes in {path} have {lines} lines; `handoff rotate --role {role}` moves them to the archive"));
+        state.warn(format!(
+            "the Notes in {path} have {lines} lines; `handoff rotate --role {role}` moves them to the archive"
+        ));
     }
 }
 
@@ -160,13 +187,21 @@ fn remember_locally(state: &State, record: &Record, role: &str) {
 /// Pauses, or opens an incident, if that is the freeze's reason. Gives the incident's id.
 fn interrupt(state: &mut State, record: &Record, status: &mut Status) -> Option<String> {
     let fields = &record.fields;
-    let summary = fields.topic.as_ref().or(fields.note.as_ref()).or(fields.next.as_ref()).cloned().unwrap_or_default();
-    let pause = |status: &mut Status| status.pause(Some(format!("incident: {}", text::clip(&text::one_line(&summary), 200))));
+    let summary =
+        fields.topic.as_ref().or(fields.note.as_ref()).or(fields.next.as_ref()).cloned().unwrap_or_default();
+    let pause = |status: &mut Status| {
+        status.pause(Some(format!("incident: {}", text::clip(&text::one_line(&summary), 200))))
+    };
     match fields.reason? {
         Reason::Incident => pause(status),
         Reason::Misdirection => {
             let actual = state.role().unwrap_or(UNASSIGNED.into());
-            let report = incident::Report { intended: fields.intended.clone().unwrap_or_default(), actual, summary: summary.clone(), since: None };
+            let report = incident::Report {
+                intended: fields.intended.clone().unwrap_or_default(),
+                actual,
+                summary: summary.clone(),
+                since: None,
+            };
             let opened = incident::record(state, &report, status);
             let opened = state.tolerate(opened);
             opened.is_none().then(|| pause(status));
@@ -184,9 +219,14 @@ fn set_aside(state: &mut State, record: &Record, path: &str, why: Error, frozen:
     let role = state.role().filter(|role| state.config.roles.contains_key(role) && role != USER);
     if !state.context.dry_run {
         let aside = SetAside { at: record.at, path: path.into(), next: text::clip(&next, 400).into_owned() };
-        let _ = state.project.folder.put_record(&SetAside::path_for(role.as_deref().unwrap_or(UNASSIGNED)), &aside, false);
+        let _ = state.project.folder.put_record(
+            &SetAside::path_for(role.as_deref().unwrap_or(UNASSIGNED)),
+            &aside,
+            false,
+        );
     }
-    let message = format!("the freeze is saved in {}, but replaced no handoff: {}", state.cite(path), why.message);
+    let message =
+        format!("the freeze is saved in {}, but replaced no handoff: {}", state.cite(path), why.message);
     state.problem.replace(Error { message, ..why }).inspect(|other| state.warn(other.with_hint()));
     Ok(Frozen { role, archive: Some(path.into()), ..frozen })
 }

@@ -10,11 +10,18 @@ type Format = fn(&str, Option<&str>, &Values) -> Result<String>;
 
 pub fn update(state: &mut State, record: &Record, role: &str, pointer: &Pointer) {
     let config = state.config;
-    let formats: [(_, Format); 2] = [(&config.mirror.pointer, mirror::pointer), (&config.mirror.checkpoint, mirror::checkpoint)];
+    let formats: [(_, Format); 2] =
+        [(&config.mirror.pointer, mirror::pointer), (&config.mirror.checkpoint, mirror::checkpoint)];
     for (path, format) in formats {
-        let Some(path) = path.as_ref().filter(|path| role == config.mirrored_role() && record.source.as_ref() != Some(path)) else { continue };
+        let Some(path) = path
+            .as_ref()
+            .filter(|path| role == config.mirrored_role() && record.source.as_ref() != Some(path))
+        else {
+            continue;
+        };
         // A task that we named ourselves is not a value that we were given.
-        let task = record.fields.task.as_ref().and_then(|_| state.task(&pointer.task).ok()?).unwrap_or_default();
+        let task =
+            record.fields.task.as_ref().and_then(|_| state.task(&pointer.task).ok()?).unwrap_or_default();
         let values = Values {
             section: &pointer.active_section,
             phase: &pointer.phase,

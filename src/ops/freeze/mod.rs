@@ -79,10 +79,17 @@ pub fn freeze(context: &Context, said: Intake) -> Result<Outcome<Frozen>> {
 }
 
 /// `also` joins the freeze's transaction.
-pub(super) fn freeze_with(context: &Context, said: Intake, source: Option<String>, also: impl Fn(&mut State) -> Result<()>) -> Result<Outcome<Frozen>> {
+pub(super) fn freeze_with(
+    context: &Context,
+    said: Intake,
+    source: Option<String>,
+    also: impl Fn(&mut State) -> Result<()>,
+) -> Result<Outcome<Frozen>> {
     let mut draft = Draft::new(context, said)?;
     if draft.record.fields.next.is_none() {
-        return Err(Error::usage("a freeze needs its next action").hint("Add `--next 'one concrete action'`."));
+        return Err(
+            Error::usage("a freeze needs its next action").hint("Add `--next 'one concrete action'`.")
+        );
     }
     draft.record.source = source;
     let Some(project) = draft.project.take() else { return draft.keep_unopened() };
@@ -118,7 +125,11 @@ impl Earlier {
         in_repo(project, |repo| {
             let work = git::work(repo, &self.reading);
             let committed_since = !self.commit.is_empty() && work.commit.as_ref() != Some(&self.commit);
-            let files = if committed_since { git::files_since(repo, Some(&self.commit)) } else { work.files.keys().cloned().collect() };
+            let files = if committed_since {
+                git::files_since(repo, Some(&self.commit))
+            } else {
+                work.files.keys().cloned().collect()
+            };
             (work, files)
         })
     }
@@ -135,14 +146,28 @@ impl<'a> Draft<'a> {
             *text = clean.into_owned();
         }
         if fields.reason == Some(Reason::Misdirection) && fields.intended.is_none() {
-            return Err(Error::usage("a misdirection needs the role that the prompt was for").hint("Add `--intended ROLE`."));
+            return Err(Error::usage("a misdirection needs the role that the prompt was for")
+                .hint("Add `--intended ROLE`."));
         }
         let location = Location::require(&context.cwd)?;
-        let (project, unopened) = Project::open(location.clone(), context.disk).map_or_else(|error| (None, Some(error)), |project| (Some(project), None));
-        let claimed = || Actor { role: context.caller.role.clone().or(context.caller.launch_role.clone()), ..Actor::default() };
+        let (project, unopened) = Project::open(location.clone(), context.disk)
+            .map_or_else(|error| (None, Some(error)), |project| (Some(project), None));
+        let claimed = || Actor {
+            role: context.caller.role.clone().or(context.caller.launch_role.clone()),
+            ..Actor::default()
+        };
         let actor = project.as_ref().map_or_else(claimed, |project| Actor::of(context, project));
         let (id, at, imposture) = (context.new_id(), context.now, actor.imposture.is_some());
-        let record = Record { id, at, role: actor.role, window: actor.window, imposture, fields, notes, ..Record::default() };
+        let record = Record {
+            id,
+            at,
+            role: actor.role,
+            window: actor.window,
+            imposture,
+            fields,
+            notes,
+            ..Record::default()
+        };
         Ok(Self { context, location, project, unopened, record, warnings })
     }
 
@@ -152,7 +177,10 @@ impl<'a> Draft<'a> {
         let pointer = state.role().and_then(|role| state.pointer(&role).ok()).unwrap_or_default();
         let reading = &mut self.record.fields.reading;
         reading.iter_mut().for_each(|path| *path = state.project_path(path));
-        Earlier { commit: pointer.commit, reading: if reading.is_empty() { pointer.reading } else { reading.clone() } }
+        Earlier {
+            commit: pointer.commit,
+            reading: if reading.is_empty() { pointer.reading } else { reading.clone() },
+        }
     }
 
     fn take_in(&mut self, (work, files): (Work, Vec<String>)) {
@@ -167,10 +195,15 @@ impl<'a> Draft<'a> {
         }
         let save = |dir| Pending::save(&Folder::new(dir, self.context.disk), &self.record.id, &self.record);
         let saved = save(&self.location.root).or_else(|error| {
-            let mut others = [&self.location.here, &self.context.cwd].into_iter().filter(|dir| **dir != self.location.root);
+            let mut others = [&self.location.here, &self.context.cwd]
+                .into_iter()
+                .filter(|dir| **dir != self.location.root);
             others.find_map(|dir| save(dir).ok()).ok_or(error)
         });
-        saved.map(Some).map_err(|error| Error { message: format!("the freeze was NOT saved: {}", error.message), ..error })
+        saved.map(Some).map_err(|error| Error {
+            message: format!("the freeze was NOT saved: {}", error.message),
+            ..error
+        })
     }
 
     fn keep_unopened(mut self) -> Result<Outcome<Frozen>> {
@@ -179,13 +212,19 @@ impl<'a> Draft<'a> {
         self.left_waiting(pending, error)
     }
 
-    fn file(mut self, project: &Project, pending: Option<Pending>, also: impl Fn(&mut State) -> Result<()>) -> Result<Outcome<Frozen>> {
-        let filed = write_in(self.context, project, if self.record.closing { "done" } else { "freeze" }, |state| {
-            let frozen = file::file(state, &self.record)?;
-            let step = also(state);
-            state.tolerate(step);
-            Ok(frozen)
-        });
+    fn file(
+        mut self,
+        project: &Project,
+        pending: Option<Pending>,
+        also: impl Fn(&mut State) -> Result<()>,
+    ) -> Result<Outcome<Frozen>> {
+        let filed =
+            write_in(self.context, project, if self.record.closing { "done" } else { "freeze" }, |state| {
+                let frozen = file::file(state, &self.record)?;
+                let step = also(state);
+                state.tolerate(step);
+                Ok(frozen)
+            });
         match filed {
             Ok(mut outcome) => {
                 pending.into_iter().for_each(Pending::settle);
@@ -205,9 +244,17 @@ impl<'a> Draft<'a> {
             self.warnings.push("the shared files cannot be written from here; the next hook or command that can will file this freeze".into());
             None
         } else {
-            Some(Error { message: format!("the freeze is saved, but not filed yet: {}", error.message), ..error })
+            Some(Error {
+                message: format!("the freeze is saved, but not filed yet: {}", error.message),
+                ..error
+            })
         };
-        let frozen = Frozen { freeze: self.record.id, role: self.record.role, waiting: Some(pending.path()), ..Frozen::default() };
+        let frozen = Frozen {
+            freeze: self.record.id,
+            role: self.record.role,
+            waiting: Some(pending.path()),
+            ..Frozen::default()
+        };
         Ok(Outcome { warnings: self.warnings, problem, ..Outcome::of(frozen) })
     }
 }

@@ -59,18 +59,31 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
     let closes = record.closing && close(state, record, &mut own);
     set_mode(state, fields.mode, closes, role, &mut own);
     let asks_user = fields.to.as_deref().is_some_and(|to| role::fold(to) == USER);
-    let receiver = fields.to.as_deref().filter(|_| !asks_user && (closes || !record.closing)).map(|to| receiver(state, role, to));
+    let receiver = fields
+        .to
+        .as_deref()
+        .filter(|_| !asks_user && (closes || !record.closing))
+        .map(|to| receiver(state, role, to));
     let receiver = receiver.and_then(|receiver| state.tolerate(receiver)).flatten();
 
     let closed = task.take_if(|_| closes && receiver.is_none());
-    let closed = closed.map(|task| Task { status: TaskStatus::Done, next_action: String::new(), blockers: Vec::new(), ..task });
+    let closed = closed.map(|task| Task {
+        status: TaskStatus::Done,
+        next_action: String::new(),
+        blockers: Vec::new(),
+        ..task
+    });
     if closes && receiver.is_none() && fields.next.is_none() {
         task = task::next_for(state, role, closed.as_ref());
         task.iter().for_each(|task| pick::add_new(&mut own.blockers, &task.blockers));
     }
-    let next = fields.next.clone().unwrap_or_else(|| implied_next(&own, task.as_ref(), closes, receiver.is_some()));
+    let next =
+        fields.next.clone().unwrap_or_else(|| implied_next(&own, task.as_ref(), closes, receiver.is_some()));
     if task.is_none() && (!closes || receiver.is_some()) {
-        let title = [fields.topic.as_ref(), fields.phase.as_ref()].into_iter().flatten().find(|title| !title.is_empty());
+        let title = [fields.topic.as_ref(), fields.phase.as_ref()]
+            .into_iter()
+            .flatten()
+            .find(|title| !title.is_empty());
         task = Some(task::new(state, &text::clip(&text::one_line(title.unwrap_or(&next)), 100)));
     }
     let owner = receiver.as_ref().map_or(role, |(to, _)| to);
@@ -81,7 +94,8 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
         pick::add_new(&mut own.questions, std::slice::from_ref(&next));
         own.next_action = format!("Wait for the user to answer: {next}");
     }
-    let (to, received) = receiver.map(|(to, theirs)| (to.clone(), hand_over(record, role, &to, &mut own, theirs))).unzip();
+    let (to, received) =
+        receiver.map(|(to, theirs)| (to.clone(), hand_over(record, role, &to, &mut own, theirs))).unzip();
     Plan { role: role.into(), own, to, received, asks_user, next, task, closed, answered, overflowed: false }
 }
 
@@ -89,7 +103,9 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
 fn stamped(record: &Record, earlier: Pointer) -> Pointer {
     let fields = record.fields.clone();
     let mut files: Vec<_> = fields.files.iter().take(FILES_SHOWN).cloned().collect();
-    files.extend((fields.files.len() > FILES_SHOWN).then(|| format!("and {} more", fields.files.len() - FILES_SHOWN)));
+    files.extend(
+        (fields.files.len() > FILES_SHOWN).then(|| format!("and {} more", fields.files.len() - FILES_SHOWN)),
+    );
     Pointer {
         phase: fields.phase.unwrap_or(earlier.phase),
         active_section: fields.section.unwrap_or(earlier.active_section),
@@ -107,7 +123,11 @@ fn stamped(record: &Record, earlier: Pointer) -> Pointer {
         checks: record.checks,
         seal: String::new(),
         // What was cut earlier is still only there.
-        overflow: if earlier.blockers.is_empty() && earlier.questions.is_empty() { String::new() } else { earlier.overflow },
+        overflow: if earlier.blockers.is_empty() && earlier.questions.is_empty() {
+            String::new()
+        } else {
+            earlier.overflow
+        },
         ..earlier
     }
 }
@@ -140,7 +160,8 @@ fn clear(state: &State, items: &mut Vec<String>, wanted: &[String], noun: &str) 
         match pick::item(items, wanted) {
             Some(index) => cleared.push(items[index].clone()),
             None if wanted.eq_ignore_ascii_case("all") => cleared.extend(items.iter().cloned()),
-            None => state.warn(format!("no single {noun} matches {:?}, so none was cleared", text::clip(wanted, 80))),
+            None => state
+                .warn(format!("no single {noun} matches {:?}, so none was cleared", text::clip(wanted, 80))),
         }
     }
     items.retain(|item| !cleared.contains(item));
@@ -150,9 +171,12 @@ fn clear(state: &State, items: &mut Vec<String>, wanted: &[String], noun: &str) 
 /// Another role's request to the user can be named too, but only by its text.
 fn answer(state: &State, role: &str, questions: &mut Vec<String>, wanted: &[String]) -> Vec<String> {
     let requests = state.status().map(|status| status.requests).unwrap_or_default();
-    let others: Vec<_> = requests.into_iter().filter(|request| request.owner != role).map(|request| request.action).collect();
+    let others: Vec<_> =
+        requests.into_iter().filter(|request| request.owner != role).map(|request| request.action).collect();
     let of_others = |wanted: &String| {
-        let is_own = wanted.parse::<usize>().is_ok() || wanted.eq_ignore_ascii_case("all") || pick::item(questions, wanted).is_some();
+        let is_own = wanted.parse::<usize>().is_ok()
+            || wanted.eq_ignore_ascii_case("all")
+            || pick::item(questions, wanted).is_some();
         pick::item(&others, wanted).filter(|_| !is_own).map(|index| others[index].clone())
     };
     let theirs: Vec<_> = wanted.iter().filter_map(of_others).collect();
@@ -168,10 +192,15 @@ fn close(state: &mut State, record: &Record, own: &mut Pointer) -> bool {
     }
     let verdict = state.refuse(&state.gate().closed()).and_then(|()| match record.checks {
         None => Err(Error::refused("the checks did not run").hint("Run `handoff done` again.")),
-        Some(Checked::Failed) => Err(Error::refused(record.red.join("; ")).hint("Fix it, then run `handoff done` again.")),
+        Some(Checked::Failed) => {
+            Err(Error::refused(record.red.join("; ")).hint("Fix it, then run `handoff done` again."))
+        }
         Some(_) => Ok(()),
     });
-    let verdict = verdict.map_err(|error| Error { message: format!("the freeze is saved, but the work is not closed: {}", error.message), ..error });
+    let verdict = verdict.map_err(|error| Error {
+        message: format!("the freeze is saved, but the work is not closed: {}", error.message),
+        ..error
+    });
     state.tolerate(verdict).is_some()
 }
 
@@ -179,9 +208,15 @@ fn close(state: &mut State, record: &Record, own: &mut Pointer) -> bool {
 fn set_mode(state: &mut State, wanted: Option<Mode>, closes: bool, role: &str, own: &mut Pointer) {
     match (own.mode, wanted) {
         (Mode::Build, Some(Mode::Prep)) => (own.mode, own.own_prep) = (Mode::Prep, true),
-        (Mode::Prep, Some(Mode::Build)) if closes && (own.own_prep || state.actor.person) => (own.mode, own.own_prep) = (Mode::Build, false),
+        (Mode::Prep, Some(Mode::Build)) if closes && (own.own_prep || state.actor.person) => {
+            (own.mode, own.own_prep) = (Mode::Build, false)
+        }
         (Mode::Prep, Some(Mode::Build)) if closes => {
-            let why = format!("{} stays in prep: the role did not choose it, so only a person or the {} ends it", state.layout.pointer(role), state.config.lead);
+            let why = format!(
+                "{} stays in prep: the role did not choose it, so only a person or the {} ends it",
+                state.layout.pointer(role),
+                state.config.lead
+            );
             state.tolerate::<()>(Err(Error::refused(why).hint("Tell the user that the plan is ready.")));
         }
         _ => {}
@@ -199,18 +234,25 @@ fn receiver(state: &State, role: &str, to: &str) -> Result<Option<(String, Point
         let theirs = state.replaceable_pointer(&to)?;
         Ok(Some((to, theirs)))
     };
-    receive().map_err(|error: Error| Error { message: format!("the freeze is saved, but nothing was handed over: {}", error.message), ..error })
+    receive().map_err(|error: Error| Error {
+        message: format!("the freeze is saved, but nothing was handed over: {}", error.message),
+        ..error
+    })
 }
 
 /// The next action of a `done` that names none.
 fn implied_next(own: &Pointer, task: Option<&Task>, closes: bool, hands_over: bool) -> String {
     match task {
         Some(task) if hands_over => format!("Take over task {}: {}", task.id, task.title),
-        Some(task) if closes && task.next_action.is_empty() => format!("Start task {}: {}", task.id, task.title),
+        Some(task) if closes && task.next_action.is_empty() => {
+            format!("Start task {}: {}", task.id, task.title)
+        }
         Some(task) if closes => task.next_action.clone(),
         None if hands_over => "Take over the finished work".into(),
         None if closes => "No task is ready. Ask the user what to do next.".into(),
-        _ if own.checks == Some(Checked::Failed) => "Make the failing checks pass, then run `handoff done` again.".into(),
+        _ if own.checks == Some(Checked::Failed) => {
+            "Make the failing checks pass, then run `handoff done` again.".into()
+        }
         _ if own.is_frozen() => own.next_action.clone(),
         _ => "Run `handoff done` again once the gate is open.".into(),
     }
@@ -223,7 +265,8 @@ fn hand_over(record: &Record, role: &str, to: &str, own: &mut Pointer, theirs: P
     blockers.retain(|_| theirs.task.is_empty() || theirs.task == own.task);
     pick::add_new(&mut blockers, &std::mem::take(&mut own.blockers));
     pick::add_new(&mut questions, &record.fields.questions);
-    let received = Pointer { from: role.into(), mode, own_prep, questions, blockers, constraints, ..own.clone() };
+    let received =
+        Pointer { from: role.into(), mode, own_prep, questions, blockers, constraints, ..own.clone() };
     own.next_action = format!("Wait for the {to}, who now has this: {}", own.next_action);
     own.task.clear();
     received

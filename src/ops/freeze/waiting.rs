@@ -31,8 +31,11 @@ fn in_folders<'a>(project: &Project<'a>, mut dirs: Vec<PathBuf>) -> Vec<(Folder<
     dirs.sort();
     dirs.dedup();
     let folders = dirs.iter().map(|dir| project.folder.at(dir));
-    let mut records: Vec<(_, _, Record)> =
-        folders.flat_map(|folder| pending::list(&folder).into_iter().map(move |(id, record)| (folder.clone(), id, record))).collect();
+    let mut records: Vec<(_, _, Record)> = folders
+        .flat_map(|folder| {
+            pending::list(&folder).into_iter().map(move |(id, record)| (folder.clone(), id, record))
+        })
+        .collect();
     records.sort_by_key(|(_, _, record)| record.at);
     records
 }
@@ -44,14 +47,21 @@ pub fn waiting<'a>(context: &Context, project: &Project<'a>) -> Vec<(Folder<'a>,
 
 /// Looks only where this caller could have left one, which is cheap enough for a hook.
 pub fn is_any_waiting(context: &Context, project: &Project) -> bool {
-    !in_folders(project, vec![project.location.root.clone(), project.location.here.clone(), context.cwd.clone()]).is_empty()
+    !in_folders(
+        project,
+        vec![project.location.root.clone(), project.location.here.clone(), context.cwd.clone()],
+    )
+    .is_empty()
 }
 
 /// One that still cannot be filed goes on waiting, and holds nothing else up.
 pub fn file_waiting(context: &Context, project: &Project, writer: &Writer) {
     for (folder, id, record) in waiting(context, project) {
         let Some(pending) = Pending::adopt(&folder, &id) else { continue };
-        let was_filed = || history::operations(&project.folder).any(|operation| operation.freeze.as_ref() == Some(&record.id));
+        let was_filed = || {
+            history::operations(&project.folder)
+                .any(|operation| operation.freeze.as_ref() == Some(&record.id))
+        };
         let binding = record.window.as_ref().and_then(|window| window.binding(&project.folder));
         let actor = Actor {
             role: record.role.as_deref().map(crate::model::role::fold),
@@ -59,7 +69,11 @@ pub fn file_waiting(context: &Context, project: &Project, writer: &Writer) {
             imposture: record.imposture.then(Denial::disguised),
             ..Actor::default()
         };
-        let file = || commit(context, project, Some(writer), &actor, "freeze", |state| super::file::file(state, &record));
+        let file = || {
+            commit(context, project, Some(writer), &actor, "freeze", |state| {
+                super::file::file(state, &record)
+            })
+        };
         if !pending.exists() || was_filed() || file().is_ok() {
             pending.settle();
         }

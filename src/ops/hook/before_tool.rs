@@ -26,12 +26,20 @@ pub fn is_plain_read(tool: &Tool) -> Result<(), Vec<Part>> {
 
 /// The answer when we could not decide. The commands that report or save, and aborting a merge, still pass.
 pub fn failure(tool: Option<&Tool>, error: &Error) -> Answer {
-    let is_safe = |invocation: Invocation| matches!(invocation.access, Access::Read | Access::Anyone) && invocation.verb != "join";
-    let passes = |part: &Part| matches!(part.effect, Effect::Read | Effect::GitAbort) || Invocation::of(&part.effect).is_some_and(is_safe);
+    let is_safe = |invocation: Invocation| {
+        matches!(invocation.access, Access::Read | Access::Anyone) && invocation.verb != "join"
+    };
+    let passes = |part: &Part| {
+        matches!(part.effect, Effect::Read | Effect::GitAbort)
+            || Invocation::of(&part.effect).is_some_and(is_safe)
+    };
     match tool.map(is_plain_read) {
         Some(Ok(())) => Answer::Nothing,
         Some(Err(parts)) if !parts.is_empty() && parts.iter().all(passes) => Answer::Nothing,
-        _ => Answer::Deny(format!("handoff could not check this call, so it is denied: {}. Reading still works. Tell the user.", text::printable(&error.message))),
+        _ => Answer::Deny(format!(
+            "handoff could not check this call, so it is denied: {}. Reading still works. Tell the user.",
+            text::printable(&error.message)
+        )),
     }
 }
 
@@ -42,11 +50,16 @@ pub(super) fn judge(hook: &Hook, tool: &Tool, parts: Vec<Part>) -> Result<Answer
         Tool::Read => Default::default(),
         Tool::Write { paths } if paths.is_empty() => (gate.opaque("a write with no path"), Vec::new()),
         Tool::Write { paths } => (judge_paths(&state, &gate, cwd, paths), Vec::new()),
-        Tool::Other { name } if state.config.gate.read_tools.iter().any(|glob| fast_glob::glob_match(glob, name)) => Default::default(),
+        Tool::Other { name }
+            if state.config.gate.read_tools.iter().any(|glob| fast_glob::glob_match(glob, name)) =>
+        {
+            Default::default()
+        }
         Tool::Other { name } => (gate.opaque(name), Vec::new()),
         Tool::Ours { tool, role } => (Vec::new(), vec![Invocation::of_tool(tool, role.as_deref())]),
         Tool::Shell { command, dir } => {
-            let parts = if state.config.gate.read_commands.is_empty() { parts } else { classify(&state, command) };
+            let parts =
+                if state.config.gate.read_commands.is_empty() { parts } else { classify(&state, command) };
             let base = cwd.join(dir.as_deref().unwrap_or_default());
             let denials = judge_parts(&state, &gate, &base, &parts, hook.host.traits().unhooked_shell_input);
             (denials, parts.iter().filter_map(|part| Invocation::of(&part.effect)).collect())
@@ -65,12 +78,18 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
     let Hook { context, project, window, .. } = hook;
     let mut state = State::look(context, project);
     let asked = invocation.claims.first().filter(|role| project.config.roles.contains_key(*role));
-    let is_solo_default = state.gate().is_solo() && asked.is_none_or(|role| *role == project.config.default_role);
+    let is_solo_default =
+        state.gate().is_solo() && asked.is_none_or(|role| *role == project.config.default_role);
     let rejoins = state.actor.superseded && invocation.verb == "join" && asked == state.actor.role.as_ref();
     let is_honest = !invocation.disguised && invocation.claims.iter().all(|claim| Some(claim) == asked);
     // Raising the alarm must never depend on getting a role.
-    let is_alarm = invocation.access == Access::Anyone && ["pause", "incident", "repair"].contains(&invocation.verb.as_str());
-    if (state.actor.role.is_none() || rejoins) && is_honest && !is_alarm && !matches!(invocation.access, Access::Read | Access::Person) {
+    let is_alarm = invocation.access == Access::Anyone
+        && ["pause", "incident", "repair"].contains(&invocation.verb.as_str());
+    if (state.actor.role.is_none() || rejoins)
+        && is_honest
+        && !is_alarm
+        && !matches!(invocation.access, Access::Read | Access::Person)
+    {
         let claim = match (asked, invocation.verb.as_str()) {
             (_, "freeze" | "done") if is_solo_default => Some((&project.config.default_role, Claim::Solo)),
             (Some(role), verb) if verb == "join" || !is_solo_default => Some((role, Claim::Asked)),
@@ -78,13 +97,25 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
         };
         if let Some((role, claim)) = claim {
             if hook.event.subagent && claim == Claim::Asked {
-                return Ok(vec![Denial::not_joinable(role, "a subagent has its parent's role, and the parent has none")]);
+                return Ok(vec![Denial::not_joinable(
+                    role,
+                    "a subagent has its parent's role, and the parent has none",
+                )]);
             }
             match window::take(context, project, window, role, claim) {
                 Err(error) if claim == Claim::Asked => {
-                    let saving = if invocation.verb == "freeze" { " Without `--role`, the freeze is saved in the archive." } else { "" };
+                    let saving = if invocation.verb == "freeze" {
+                        " Without `--role`, the freeze is saved in the archive."
+                    } else {
+                        ""
+                    };
                     let agent = format!("{}{saving}", error.hint.unwrap_or_default());
-                    return Ok(vec![Denial { rule: Rule::Authority, why: error.message, person: agent.clone(), agent }]);
+                    return Ok(vec![Denial {
+                        rule: Rule::Authority,
+                        why: error.message,
+                        person: agent.clone(),
+                        agent,
+                    }]);
                 }
                 _ => state = State::look(context, project),
             }
@@ -93,7 +124,11 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
     let denials = invocation.objections(&state.gate(), state.actor.role.as_deref());
     if denials.is_empty() {
         // At worst the command then takes its flag at its word, which has just been checked.
-        let _ = Call::new(hook.host.name(), &invocation.verb, invocation.role_flag.as_deref()).announce(&project.folder, window, context.now);
+        let _ = Call::new(hook.host.name(), &invocation.verb, invocation.role_flag.as_deref()).announce(
+            &project.folder,
+            window,
+            context.now,
+        );
     }
     Ok(denials)
 }
@@ -101,6 +136,8 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
 fn explain(state: &State, denials: &[Denial]) -> String {
     let refusal = Denial::refusal(denials, false);
     let role = state.actor.role.as_ref().map(|role| format!(" --role {role}")).unwrap_or_default();
-    let still = format!("Do not work around this. You may still read, and save your state with `handoff freeze{role} --next TEXT`.");
+    let still = format!(
+        "Do not work around this. You may still read, and save your state with `handoff freeze{role} --next TEXT`."
+    );
     text::printable(&format!("handoff denied this: {} {still}", refusal.with_hint())).into_owned()
 }

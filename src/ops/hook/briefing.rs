@@ -11,7 +11,12 @@ use crate::{render, text};
 fn standing(state: &State) -> String {
     let gate = state.gate();
     let rules: Vec<_> = gate.closed().iter().map(|denial| denial.rule).collect();
-    let action = state.actor.role.as_ref().and_then(|role| state.pointer(role).ok()).map(|pointer| pointer.next_action);
+    let action = state
+        .actor
+        .role
+        .as_ref()
+        .and_then(|role| state.pointer(role).ok())
+        .map(|pointer| pointer.next_action);
     let constraints = gate.status.as_ref().map(|status| &status.constraints).ok();
     text::digest(json!([rules, gate.in_prep(), constraints, action]).to_string())
 }
@@ -27,8 +32,11 @@ pub fn news(state: &State, notes: &mut Notes) -> Option<String> {
     if !lost && !changed {
         return None;
     }
-    let Some(role) = state.actor.role.as_ref().filter(|role| state.config.roles.contains_key(*role)) else { return Some(brief(state, None)) };
-    let lead_in = if lost { "" } else { "handoff: this role's state was changed elsewhere. Its current prompt:\n" };
+    let Some(role) = state.actor.role.as_ref().filter(|role| state.config.roles.contains_key(*role)) else {
+        return Some(brief(state, None));
+    };
+    let lead_in =
+        if lost { "" } else { "handoff: this role's state was changed elsewhere. Its current prompt:\n" };
     Some(format!("{lead_in}{}", resume::current(state, role).prompt))
 }
 

@@ -52,6 +52,7 @@ pub fn watch(hook: &Hook, state: &State, notes: &mut Notes) -> Option<String> {
     let level = u8::from(fraction >= thresholds.first) + u8::from(fraction >= thresholds.last);
     (level > notes.warned).then(|| {
         notes.warned = level;
-        state.render(render::CONTEXT, &json!({ "percent": percent, "last": level == 2, "role": state.role() }))
+        state
+            .render(render::CONTEXT, &json!({ "percent": percent, "last": level == 2, "role": state.role() }))
     })
 }

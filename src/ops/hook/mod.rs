@@ -25,7 +25,13 @@ struct Hook<'a> {
 }
 
 /// `parts` is the classified command of a shell tool, if [`is_plain_read`] has parsed it already.
-pub fn handle(context: &Context, location: Location, host: &dyn Host, event: &Event, parts: Vec<crate::gate::shell::Part>) -> Result<Answer> {
+pub fn handle(
+    context: &Context,
+    location: Location,
+    host: &dyn Host,
+    event: &Event,
+    parts: Vec<crate::gate::shell::Part>,
+) -> Result<Answer> {
     let project = Project::open(location, context.disk)?;
     let window = WindowId::of(context.caller.session.as_deref().unwrap_or_default());
     let hook = Hook { context, project: &project, host, event, window };
@@ -38,8 +44,15 @@ pub fn handle(context: &Context, location: Location, host: &dyn Host, event: &Ev
 
 impl Hook<'_> {
     fn bind_launch_role(&self) {
-        let Some(Ok(role)) = self.context.caller.launch_role.as_deref().map(|role| self.project.config.role_named(role)) else { return };
-        if !self.event.subagent && self.event.what != What::End && self.window.binding(&self.project.folder).is_none() {
+        let Some(Ok(role)) =
+            self.context.caller.launch_role.as_deref().map(|role| self.project.config.role_named(role))
+        else {
+            return;
+        };
+        if !self.event.subagent
+            && self.event.what != What::End
+            && self.window.binding(&self.project.folder).is_none()
+        {
             // Until this succeeds the variable alone gives the role.
             let _ = window::take(self.context, self.project, &self.window, &role, Claim::Given);
         }

@@ -26,7 +26,8 @@ pub(super) fn follow(hook: &Hook, what: &What) -> Result<Answer> {
         leave_trail(&state, tool);
     }
     let before = window.notes(folder);
-    let mut notes = before.clone().unwrap_or_else(|| Notes { host: hook.host.name().into(), ..Notes::default() });
+    let mut notes =
+        before.clone().unwrap_or_else(|| Notes { host: hook.host.name().into(), ..Notes::default() });
     let answer = if hook.event.subagent { Answer::Nothing } else { answer(hook, &state, what, &mut notes)? };
     notes.ended = *what == What::End && !hook.event.subagent;
     if before.as_ref() != Some(&notes) || context.now - notes.last_seen > TimeDelta::seconds(30) {
@@ -88,7 +89,10 @@ fn prints_prompt(tool: &Tool) -> bool {
     let verbs = ["freeze", "done", "join", "resume"];
     match tool {
         Tool::Ours { tool, .. } => verbs.contains(&tool.as_str()),
-        Tool::Shell { command, .. } => command.split("handoff ").skip(1).any(|rest| rest.split_whitespace().take(3).any(|word| verbs.contains(&word))),
+        Tool::Shell { command, .. } => command
+            .split("handoff ")
+            .skip(1)
+            .any(|rest| rest.split_whitespace().take(3).any(|word| verbs.contains(&word))),
         _ => false,
     }
 }
@@ -100,9 +104,13 @@ fn trail_role(state: &State) -> String {
 fn leave_trail(state: &State, tool: &Tool) {
     let clean = |text: &str| text::clip(&secrets::redact(&text::clip(text, 4096)).0, 200).into_owned();
     let did = match tool {
-        Tool::Write { paths } => paths.iter().take(20).map(|path| Did::Wrote(clean(&state.project_path(path)))).collect(),
+        Tool::Write { paths } => {
+            paths.iter().take(20).map(|path| Did::Wrote(clean(&state.project_path(path)))).collect()
+        }
         // Later lines are most often a file's contents.
-        Tool::Shell { command, .. } if !prints_prompt(tool) => vec![Did::Ran(clean(command.trim().lines().next().unwrap_or_default()))],
+        Tool::Shell { command, .. } if !prints_prompt(tool) => {
+            vec![Did::Ran(clean(command.trim().lines().next().unwrap_or_default()))]
+        }
         _ => return,
     };
     let steps: Vec<_> = did.into_iter().map(|did| Step { at: state.context.now, did }).collect();
@@ -113,10 +121,19 @@ fn snapshot(state: &State, when: &str) {
     let (folder, role) = (&state.project.folder, trail_role(state));
     let (tree, uncommitted) = in_repo(state.project, |repo| {
         let tree = git::look(repo).wait();
-        let uncommitted = tree.dirty(repo).take(500).map(|path| secrets::redact(path).0.into_owned()).collect();
+        let uncommitted =
+            tree.dirty(repo).take(500).map(|path| secrets::redact(path).0.into_owned()).collect();
         (tree, uncommitted)
     });
     let steps = trail::steps(folder, &role);
-    let snapshot = Snapshot { at: state.context.now, role, when: when.into(), branch: tree.branch, commit: tree.commit, uncommitted, steps };
+    let snapshot = Snapshot {
+        at: state.context.now,
+        role,
+        when: when.into(),
+        branch: tree.branch,
+        commit: tree.commit,
+        uncommitted,
+        steps,
+    };
     let _ = trail::save_snapshot(folder, &snapshot);
 }

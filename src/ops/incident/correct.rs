@@ -17,10 +17,18 @@ pub fn reverse(state: &mut State, incident: &Incident, status: &mut Status) -> R
     let (mut effects, mut replaced) = (Vec::new(), BTreeMap::new());
     for id in incident.operations.iter().rev() {
         // The numbers mean something else in another clone's history.
-        let is_it = |operation: &history::Operation| operation.by == incident.actual && operation.at <= incident.opened;
+        let is_it = |operation: &history::Operation| {
+            operation.by == incident.actual && operation.at <= incident.opened
+        };
         let listed = state.text(&state.layout.corrections()).unwrap_or_default();
-        let is_listed = |operation: &history::Operation| listed.contains(&crate::markdown::escape(&format!("{id} {}: {}", operation.verb, operation.summary)));
-        let Some(operation) = history::load(&state.project.folder, *id)?.filter(is_it).filter(is_listed) else {
+        let is_listed = |operation: &history::Operation| {
+            listed.contains(&crate::markdown::escape(&format!(
+                "{id} {}: {}",
+                operation.verb, operation.summary
+            )))
+        };
+        let Some(operation) = history::load(&state.project.folder, *id)?.filter(is_it).filter(is_listed)
+        else {
             effects.push(format!("Operation {id} is not in this clone's history, so it stands"));
             continue;
         };
@@ -30,12 +38,17 @@ pub fn reverse(state: &mut State, incident: &Incident, status: &mut Status) -> R
                 Some(FileKind::Status) => in_status(change, status),
                 Some(FileKind::Board) => in_board(state, change)?,
                 Some(FileKind::Pointer) => in_handoff(state, change)?,
-                Some(FileKind::Task | FileKind::Lessons | FileKind::Template) | None => in_plain_file(state, change)?,
+                Some(FileKind::Task | FileKind::Lessons | FileKind::Template) | None => {
+                    in_plain_file(state, change)?
+                }
                 Some(FileKind::Config) => false,
                 _ => true,
             };
             if !reversed {
-                effects.push(format!("Left {} as it is, since more than operation {id} has changed it", change.path));
+                effects.push(format!(
+                    "Left {} as it is, since more than operation {id} has changed it",
+                    change.path
+                ));
             } else if state.files.read(&change.path)? != current {
                 replaced.entry(change.path.clone()).or_insert(match state.layout.kind(&change.path) {
                     Some(FileKind::Lessons) => change.after.clone(),
@@ -46,7 +59,10 @@ pub fn reverse(state: &mut State, incident: &Incident, status: &mut Status) -> R
         effects.push(format!("Took back operation {id} ({})", operation.verb));
     }
     if !replaced.is_empty() {
-        let texts: String = replaced.iter().map(|(path, text)| format!("==> {path}\n{}\n", text.as_deref().unwrap_or_default())).collect();
+        let texts: String = replaced
+            .iter()
+            .map(|(path, text)| format!("==> {path}\n{}\n", text.as_deref().unwrap_or_default()))
+            .collect();
         let source = text::some_of(&replaced.into_keys().collect::<Vec<_>>(), 5);
         let path = state.keep_verbatim(&format!("Corrected incident {}", incident.id), &source, &texts)?;
         effects.push(format!("The text that was replaced is in {path}"));
@@ -65,9 +81,15 @@ fn in_status(change: &Change, status: &mut Status) -> bool {
         status.work = before.work.clone();
     }
     status.requests.retain(|request| before.requests.contains(request) || !after.requests.contains(request));
-    let answered: Vec<_> = before.requests.iter().filter(|request| !after.requests.contains(request) && !status.requests.contains(request)).cloned().collect();
+    let answered: Vec<_> = before
+        .requests
+        .iter()
+        .filter(|request| !after.requests.contains(request) && !status.requests.contains(request))
+        .cloned()
+        .collect();
     status.requests.extend(answered);
-    let dropped: Vec<_> = before.constraints.into_iter().filter(|rule| !after.constraints.contains(rule)).collect();
+    let dropped: Vec<_> =
+        before.constraints.into_iter().filter(|rule| !after.constraints.contains(rule)).collect();
     crate::ops::pick::add_new(&mut status.constraints, &dropped);
     true
 }
@@ -86,8 +108,14 @@ fn in_board(state: &mut State, change: &Change) -> Result<bool> {
 
 fn in_handoff(state: &mut State, change: &Change) -> Result<bool> {
     let path = &change.path;
-    let Some(role) = state.config.roles.keys().find(|role| state.layout.pointer(role) == *path) else { return Ok(false) };
-    let ((before, Some(after)), Ok(current)) = (sides(change, store::pointer::parse), state.replaceable_pointer(role)) else { return Ok(false) };
+    let Some(role) = state.config.roles.keys().find(|role| state.layout.pointer(role) == *path) else {
+        return Ok(false);
+    };
+    let ((before, Some(after)), Ok(current)) =
+        (sides(change, store::pointer::parse), state.replaceable_pointer(role))
+    else {
+        return Ok(false);
+    };
     let mut before = before.unwrap_or_default();
     if before != after {
         if current.freeze != after.freeze {
@@ -102,8 +130,15 @@ fn in_handoff(state: &mut State, change: &Change) -> Result<bool> {
         });
         state.save_pointer(role, &before)?;
     }
-    let notes = |text: &'_ Option<String>| document::split_notes(path, text.as_deref().unwrap_or_default()).map_or(String::new(), |split| split.1.into());
-    if let Some(added) = notes(&change.after).strip_prefix(&notes(&change.before)).map(str::trim).filter(|added| !added.is_empty()) {
+    let notes = |text: &'_ Option<String>| {
+        document::split_notes(path, text.as_deref().unwrap_or_default())
+            .map_or(String::new(), |split| split.1.into())
+    };
+    if let Some(added) = notes(&change.after)
+        .strip_prefix(&notes(&change.before))
+        .map(str::trim)
+        .filter(|added| !added.is_empty())
+    {
         let text = state.text(path)?;
         if let Some(rest) = without(&text, added) {
             state.files.write(path, rest)?;

@@ -19,28 +19,52 @@ pub struct Extent {
 
 fn age(text: &str) -> Option<TimeDelta> {
     let units = [('m', 60), ('h', 3600), ('d', 86400)];
-    units.iter().find_map(|(unit, seconds)| TimeDelta::try_seconds(i64::from(text.strip_suffix(*unit)?.parse::<u16>().ok()?) * seconds))
+    units.iter().find_map(|(unit, seconds)| {
+        TimeDelta::try_seconds(i64::from(text.strip_suffix(*unit)?.parse::<u16>().ok()?) * seconds)
+    })
 }
 
 pub fn of(state: &State, actual: &str, since: Option<&str>) -> Result<Extent> {
     let here = &state.project.location.here;
     let all: Vec<_> = history::operations(&state.project.folder).collect();
     let numbered = since.and_then(|since| all.iter().find(|operation| since == operation.id.to_string()));
-    let time = since.and_then(|since| age(since).map(|age| state.context.now - age).or_else(|| since.parse().ok()));
-    let is_boundary = |operation: &&Operation| operation.to.as_ref().is_some_and(|to| to == actual || operation.by == actual && operation.verb != "resolve");
+    let time =
+        since.and_then(|since| age(since).map(|age| state.context.now - age).or_else(|| since.parse().ok()));
+    let is_boundary = |operation: &&Operation| {
+        operation
+            .to
+            .as_ref()
+            .is_some_and(|to| to == actual || operation.by == actual && operation.verb != "resolve")
+    };
     // Each gives the words, the last operation that is not in doubt, the time, and the commit.
     let (words, after, at, commit): (String, u64, Option<DateTime<Utc>>, _) = match (since, numbered, time) {
-        (_, Some(operation), _) => (format!("operation {}", operation.id), operation.id, Some(operation.at), None),
+        (_, Some(operation), _) => {
+            (format!("operation {}", operation.id), operation.id, Some(operation.at), None)
+        }
         (_, _, Some(time)) => (time.format("%Y-%m-%d %H:%M UTC").to_string(), 0, Some(time), None),
         (Some(revision), ..) => {
-            let unknown = || Error::usage(format!("--since {revision:?} is not an operation, an age, a time or a git revision"));
-            let commit = git::resolve(here, revision).ok_or_else(|| unknown().hint("Try `--since 30m`, or a number from `handoff log`."))?;
+            let unknown = || {
+                Error::usage(format!(
+                    "--since {revision:?} is not an operation, an age, a time or a git revision"
+                ))
+            };
+            let commit = git::resolve(here, revision)
+                .ok_or_else(|| unknown().hint("Try `--since 30m`, or a number from `handoff log`."))?;
             (revision.into(), 0, git::commit_time(here, &commit), Some(commit))
         }
         (None, ..) => match all.iter().find(is_boundary) {
-            Some(operation) if operation.verb == "resolve" => ("its last incident".into(), operation.id, Some(operation.at), None),
-            Some(operation) => ("its last handover".into(), operation.id, Some(operation.at), frozen_commit(state, operation)),
-            None => ("the start of the local history".into(), 0, all.last().map(|operation| operation.at), None),
+            Some(operation) if operation.verb == "resolve" => {
+                ("its last incident".into(), operation.id, Some(operation.at), None)
+            }
+            Some(operation) => (
+                "its last handover".into(),
+                operation.id,
+                Some(operation.at),
+                frozen_commit(state, operation),
+            ),
+            None => {
+                ("the start of the local history".into(), 0, all.last().map(|operation| operation.at), None)
+            }
         },
     };
     let commit = commit.or_else(|| git::commit_before(here, at?));

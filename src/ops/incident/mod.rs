@@ -47,10 +47,18 @@ pub struct Resolved {
 /// Adds an incident to `status`, the corrections and the actual role's handoff. The caller saves `status`.
 pub(super) fn record(state: &mut State, report: &Report, status: &mut Status) -> Result<Incident> {
     let config = state.config;
-    let actual = if role::fold(&report.actual) == UNASSIGNED { UNASSIGNED.into() } else { config.role_named(&report.actual)? };
-    let (intended, summary) = (config.role_named(&report.intended)?, state.required("summary", &report.summary)?);
+    let actual = if role::fold(&report.actual) == UNASSIGNED {
+        UNASSIGNED.into()
+    } else {
+        config.role_named(&report.actual)?
+    };
+    let (intended, summary) =
+        (config.role_named(&report.intended)?, state.required("summary", &report.summary)?);
     let extent = extent::of(state, &actual, report.since.as_deref())?;
-    let operations = extent.operations.iter().map(|operation| format!("{} {}: {}", operation.id, operation.verb, operation.summary));
+    let operations = extent
+        .operations
+        .iter()
+        .map(|operation| format!("{} {}: {}", operation.id, operation.verb, operation.summary));
     let incident = Incident {
         id: state.context.new_id(),
         intended,
@@ -68,7 +76,8 @@ pub(super) fn record(state: &mut State, report: &Report, status: &mut Status) ->
     let recorded = save(state, &incident, &state.render(render::INCIDENT, &values));
     state.tolerate(recorded);
     if config.roles.contains_key(actual) {
-        let note = format!("Incident {id}: this role got a prompt meant for {intended}. {}", incident.summary);
+        let note =
+            format!("Incident {id}: this role got a prompt meant for {intended}. {}", incident.summary);
         let noted = state.append_note(actual, &state.dated_item(&note));
         state.tolerate(noted);
     }
@@ -91,15 +100,22 @@ fn all(state: &State) -> Result<Vec<Shown>> {
     let open = state.status().map(|status| status.incidents);
     let shown = |incident: Incident, text: &str| Shown {
         open: open.as_ref().map_or(incident.resolution.is_none(), |open| open.contains(&incident.id)),
-        text: markdown::lines(text).filter(|line| !line.text.starts_with("<!--")).map(|line| format!("{}\n", line.text)).collect(),
+        text: markdown::lines(text)
+            .filter(|line| !line.text.starts_with("<!--"))
+            .map(|line| format!("{}\n", line.text))
+            .collect(),
         recovery: state.cite(&state.layout.recovery()),
         incident,
     };
-    let mut all: Vec<_> = corrections::parse(&text).into_iter().map(|section| shown(section.incident, section.prose)).collect();
+    let mut all: Vec<_> =
+        corrections::parse(&text).into_iter().map(|section| shown(section.incident, section.prose)).collect();
     for id in open.iter().flatten() {
         if all.iter().all(|shown| shown.incident.id != *id) {
             let summary = format!("{path} has no record of it");
-            all.push(shown(Incident { id: id.clone(), summary: summary.clone(), ..Incident::default() }, &summary));
+            all.push(shown(
+                Incident { id: id.clone(), summary: summary.clone(), ..Incident::default() },
+                &summary,
+            ));
         }
     }
     Ok(all)
@@ -138,12 +154,15 @@ pub fn resolve(context: &Context, id: &str, resolution: Resolution) -> Result<Ou
     write(context, "resolve", |state| {
         let Shown { mut incident, open, .. } = find(state, id)?;
         state.authorise(|gate| match gate.role.as_ref() {
-            Some(role) if *role == incident.actual && *role == gate.config.lead => vec![Denial::person_only("resolve an incident of the lead's own window")],
+            Some(role) if *role == incident.actual && *role == gate.config.lead => {
+                vec![Denial::person_only("resolve an incident of the lead's own window")]
+            }
             _ => gate.not_resolving(),
         })?;
         let mut status = state.status()?;
         if !open && incident.resolution.is_some() {
-            return Err(Error::failed(format!("incident {} is resolved already", incident.id)).hint("See `handoff incident list`."));
+            return Err(Error::failed(format!("incident {} is resolved already", incident.id))
+                .hint("See `handoff incident list`."));
         }
         let effects = match resolution {
             Resolution::Adopted => Vec::new(),
@@ -154,8 +173,17 @@ pub fn resolve(context: &Context, id: &str, resolution: Resolution) -> Result<Ou
         save(state, &incident, &state.render(render::RESOLUTION, &values))?;
         status.close_incident(&incident.id);
         state.save_status(&status)?;
-        state.describe(&format!("incident {} {}", incident.id, values["resolution"].as_str().unwrap_or_default()));
+        state.describe(&format!(
+            "incident {} {}",
+            incident.id,
+            values["resolution"].as_str().unwrap_or_default()
+        ));
         state.operation.to = Some(incident.actual);
-        Ok(Resolved { id: incident.id, resolution, effects, paused: status.paused || !status.incidents.is_empty() })
+        Ok(Resolved {
+            id: incident.id,
+            resolution,
+            effects,
+            paused: status.paused || !status.incidents.is_empty(),
+        })
     })
 }
