@@ -58,7 +58,7 @@ impl Status {
             (
                 lead,
                 format!(
-                    "Change nothing. Review incident {id} with `handoff incident show {id}`, then resolve it."
+                    "Work is paused. Review incident {id} with `handoff incident show {id}`, then resolve it."
                 ),
             )
         } else if self.paused {

@@ -81,8 +81,8 @@ fn entries(status: &Status, lead: &str, most: usize) -> Vec<Entry> {
     vec![
         ("status", Some(if status.paused { "paused" } else { "active" }.into())),
         ("incidents", Some(yaml::flow_list(&status.incidents))),
-        ("next_owner", next.as_ref().map(|next| yaml::scalar(&next.owner))),
-        ("next_action", next.as_ref().map(|next| cut(&next.action))),
+        ("next_owner", Some(yaml::scalar(next.as_ref().map_or("", |next| &next.owner)))),
+        ("next_action", Some(cut(next.as_ref().map_or("", |next| &next.action)))),
         ("constraints", Some(document::list(&status.constraints))),
         ("pause_reason", pause_reason.map(cut)),
         ("requests", (!requests.is_empty()).then(|| document::list(&requests))),
