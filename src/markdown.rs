@@ -20,25 +20,81 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// The lines outside code fences and multi-line comments, where examples live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    /// The line that opens or closes a fence.
+    Fence,
+    Code,
+    /// Inside a comment of several lines.
+    Comment,
+}
+
+/// Follows a file line by line, in and out of the fences and comments where examples live.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Quoting<'a> {
+    #[default]
+    None,
+    Fence(&'a str),
+    Comment,
+}
+
+impl<'a> Quoting<'a> {
+    pub fn read(&mut self, line: &'a str) -> Kind {
+        let line = line.trim();
+        let (kind, next) = match *self {
+            Self::Fence(open) if line.starts_with(open) && fence(line) == Some(line) => {
+                (Kind::Fence, Self::None)
+            }
+            Self::Fence(_) => (Kind::Code, *self),
+            // A whole comment quoted inside this one does not end it.
+            Self::Comment if line.matches("-->").count() > line.matches("<!--").count() => {
+                (Kind::Comment, Self::None)
+            }
+            Self::Comment => (Kind::Comment, *self),
+            Self::None if line.starts_with("<!--") && !line.contains("-->") => (Kind::Comment, Self::Comment),
+            Self::None => match fence(line) {
+                Some(open) => (Kind::Fence, Self::Fence(open)),
+                None => (Kind::Text, item(line).and_then(fence).map_or(Self::None, Self::Fence)),
+            },
+        };
+        *self = next;
+        kind
+    }
+}
+
+fn fence(line: &str) -> Option<&str> {
+    let info = line.trim_start_matches(line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?);
+    Some(&line[..line.len() - info.len()]).filter(|marks| marks.len() >= 3 && !info.contains('`'))
+}
+
+/// What follows a list item's bullet or number.
+pub fn item(line: &str) -> Option<&str> {
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[char] = if unnumbered.len() < line.len() { &['.', ')'] } else { &['-', '+', '*'] };
+    unnumbered
+        .strip_prefix(marks)
+        .filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+        .map(str::trim_start)
+}
+
+/// The lines outside code fences and multi-line comments.
 pub fn live_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut fence: Option<&str> = None;
-    let mut in_comment = false;
-    lines(text).filter(move |line| {
-        let content = line.text.trim_start();
-        let run = |mark: char| &content[..content.len() - content.trim_start_matches(mark).len()];
-        let marks = [run('`'), run('~')].into_iter().find(|run| run.len() >= 3);
-        if let Some(open) = fence {
-            fence = fence.filter(|_| !(marks == Some(content) && content.starts_with(open)));
-        } else if in_comment || content.starts_with("<!--") && !content.contains("-->") {
-            in_comment = !content.contains("-->");
-        } else if let Some(marks) = marks.filter(|marks| !content[marks.len()..].contains('`')) {
-            fence = Some(marks);
-        } else {
-            return true;
-        }
-        false
-    })
+    let mut quoting = Quoting::None;
+    lines(text).filter(move |line| quoting.read(line.text) == Kind::Text)
+}
+
+/// The line that would close the fence or comment that `text` ends in.
+pub fn missing_closer(text: &str) -> Option<&str> {
+    let mut quoting = Quoting::None;
+    for line in lines(text) {
+        quoting.read(line.text);
+    }
+    match quoting {
+        Quoting::None => None,
+        Quoting::Fence(marks) => Some(marks),
+        Quoting::Comment => Some("-->"),
+    }
 }
 
 /// Text that can follow a label or a bullet and start no block, tag or marker of its own.
@@ -47,15 +103,23 @@ pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (index, line) in text::printable(text).split('\n').enumerate() {
         if index > 0 {
-            escaped += if line.trim().is_empty() { "\n" } else { "\n  " };
+            escaped += if line.is_empty() { "\n" } else { "\n  " };
         }
         let opener = block_opener(line);
-        let mut chars = outside_code(line).peekable();
-        while let Some((at, c, live)) = chars.next() {
-            let escapes_next = c == '\\' && chars.peek().is_none_or(|next| next.1.is_ascii_punctuation());
-            if opener == Some(at) || live && (c == '<' || escapes_next) {
+        // A backtick with no plain partner on its line could pair with one in other text.
+        let has_spans = !line.contains("``") && line.matches('`').count() % 2 == 0;
+        let mut in_code = false;
+        for (at, c) in line.char_indices() {
+            let is_markup = match c {
+                '`' => !has_spans,
+                '<' => true,
+                '\\' => line[at + 1..].chars().next().is_none_or(|next| next.is_ascii_punctuation()),
+                _ => opener == Some(at),
+            };
+            if is_markup && !in_code {
                 escaped.push('\\');
             }
+            in_code ^= c == '`' && has_spans;
             escaped.push(c);
         }
     }
@@ -64,65 +128,32 @@ pub fn escape(text: &str) -> String {
 
 /// The text that [`escape`] was given.
 pub fn unescape(text: &str) -> String {
-    let line = |line: &str| {
-        let mut plain = String::new();
-        let mut chars = outside_code(line.strip_prefix("  ").unwrap_or(line)).peekable();
-        while let Some((_, c, live)) = chars.next() {
-            plain.push(
-                chars
-                    .next_if(|next| live && c == '\\' && next.1.is_ascii_punctuation())
-                    .map_or(c, |next| next.1),
-            );
-        }
-        plain
-    };
-    text.lines().map(line).collect::<Vec<_>>().join("\n")
+    let mut plain = String::with_capacity(text.len());
+    let mut in_code = false;
+    let text = text.replace("\r\n", "\n").replace("\n  ", "\n");
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        in_code = c != '\n' && in_code ^ (c == '`');
+        plain.push(chars.next_if(|next| c == '\\' && !in_code && next.is_ascii_punctuation()).unwrap_or(c));
+    }
+    plain
 }
 
 /// Where a backslash stops this line from opening a heading, list, quote, fence, rule, table or link definition.
 fn block_opener(line: &str) -> Option<usize> {
-    let content = line.trim_start();
-    let start = line.len() - content.len();
-    let digits = content.bytes().take_while(u8::is_ascii_digit).count();
-    let marker = |rest: &str, marks: &[char]| {
-        rest.strip_prefix(marks).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
-    };
-    if digits > 0 {
-        return marker(&content[digits..], &['.', ')']).then_some(start + digits);
-    }
-    let opens = content.starts_with(['>', '|'])
-        || marker(content, &['-', '+', '*'])
-        || marker(
-            &content[content.bytes().take_while(|byte| *byte == b'#').count().saturating_sub(1)..],
-            &['#'],
-        )
-        || content.starts_with("```")
+    let content = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let after_hashes = content.trim_start_matches('#');
+    let opens = item(content.trim_end()).is_some()
+        || content.starts_with(['>', '|'])
+        || content.starts_with('#') && (after_hashes.is_empty() || after_hashes.starts_with([' ', '\t']))
         || content.starts_with("~~~")
-        || content.starts_with('[') && content.contains("]:")
-        || !content.is_empty() && content.chars().all(|c| "-=*_:| \t".contains(c));
-    opens.then_some(start)
-}
-
-/// Each character with its offset, and whether it is outside a code span.
-/// Only spans between single backticks count; a line with a longer run is taken to have none.
-fn outside_code(line: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    let last_tick = line.rfind('`').filter(|_| !line.contains("``")).unwrap_or(0);
-    let mut in_code = false;
-    line.char_indices().map(move |(at, c)| {
-        let was_in_code = in_code;
-        if c == '`' {
-            in_code = !in_code && at < last_tick;
-        }
-        (at, c, !was_in_code)
-    })
+        || content.starts_with('[') && (content.contains("]:") || !content.replace("\\]", "").contains(']'))
+        || !content.is_empty() && content.chars().all(|c| "-=*_:|".contains(c) || c.is_whitespace());
+    opens.then(|| line.len() - content.trim_start_matches(|c: char| c.is_ascii_digit()).len())
 }
 
 /// What a formatter cannot change: the text without its spacing, list numbers and markup.
 pub fn essence(text: &str) -> String {
-    let lines = text.lines().map(|line| {
-        let line = line.trim_start();
-        let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        unnumbered.strip_prefix(['.', ')']).filter(|rest| rest.starts_with(' ')).unwrap_or(line)
-    });
+    let lines = text.lines().map(|line| item(line.trim_start()).unwrap_or(line));
     lines.flat_map(str::chars).filter(|c| !c.is_whitespace() && !"*_-+\\|#>`~=".contains(*c)).collect()
 }

@@ -1,6 +1,7 @@
 //! Small rules for users' text that several layers share.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
@@ -29,6 +30,13 @@ pub fn line_ending(text: &str) -> &'static str {
         Some(end) if text[..end].ends_with('\r') => "\r\n",
         _ => "\n",
     }
+}
+
+/// `new`, an edit of `old` made with plain line endings: lines that stayed get their own ending back.
+pub fn with_endings(new: &str, old: &str, ending: &str) -> String {
+    let whole = old.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+    let kept: HashMap<_, _> = old.lines().zip(whole).collect();
+    new.lines().flat_map(|line| kept.get(line).map_or([line, ending], |whole| [whole, ""])).collect()
 }
 
 pub fn one_line(text: &str) -> String {

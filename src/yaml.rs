@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::text::line_at;
 pub use node::Node;
 use scan::quote_cut_values;
-pub use scan::{Key, cut_comment, keys};
+pub use scan::{Key, keys};
 pub use write::{flow_list, quoted, scalar, set_keys};
 
 const MAX_DEPTH: usize = 32;
@@ -30,6 +30,11 @@ const MAX_RETYPED: usize = 16;
 
 /// Reads `yaml`, which starts on line `first_line` (1-based) of `file`.
 pub fn parse<T: DeserializeOwned>(file: &str, yaml: &str, first_line: usize) -> Result<T> {
+    if is_flat(yaml)
+        && let Ok(value) = serde_yaml::from_str(yaml)
+    {
+        return Ok(value);
+    }
     shape(file, yaml, first_line)?;
     let mut yaml = Cow::Borrowed(yaml);
     let mut retries = 0..MAX_RETYPED;
@@ -45,19 +50,39 @@ pub fn parse<T: DeserializeOwned>(file: &str, yaml: &str, first_line: usize) -> 
     }
 }
 
-/// The document with values such as `fix #12` quoted, so that they read as they were typed.
-pub fn keep_cut_values(file: &str, yaml: String, first_line: usize, keys: &[&str]) -> Result<String> {
-    if cut_comment(&yaml, keys).is_none() {
+/// Whether [`shape`] could find no fault that the library misses, so that one pass is enough:
+/// no alias, no tag, no key twice, and too little indentation and too few brackets to nest deeply.
+fn is_flat(yaml: &str) -> bool {
+    let is_shallow = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '-', '?', ':']).len() <= 4;
+    let may_be_tag = |(at, _)| !yaml[..at].ends_with(char::is_alphanumeric);
+    let has_distinct_keys = || {
+        let mut names: Vec<_> = keys(yaml).iter().map(|key| key.name).collect();
+        names.sort_unstable();
+        names.windows(2).all(|pair| pair[0] != pair[1])
+    };
+    !(yaml.contains('&') && yaml.contains('*'))
+        && !yaml.match_indices('!').any(may_be_tag)
+        && yaml.bytes().filter(|byte| b"[{".contains(byte)).count() <= 10
+        && yaml.split(scan::LINE_BREAKS).all(is_shallow)
+        && has_distinct_keys()
+}
+
+/// The document with quotes around what YAML would cut or refuse: `fix #12`, `fix: this`, `` `make` it ``.
+/// Where a value's end is unknown, text that a `wanted` key would lose is an error.
+pub fn quote_prose(
+    file: &str,
+    yaml: &str,
+    first_line: usize,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<String> {
+    let yaml = quote_sentences(yaml);
+    if scan::first_cut(&yaml, &wanted).is_none() {
         return Ok(yaml);
     }
-    let quoted = quote_cut_values(&yaml);
-    match cut_comment(&quoted, keys) {
-        Some(line) => {
-            Err(Error::at(file, first_line + line - 1, "YAML reads the `#` here as the start of a comment")
-                .hint("Put the value in double quotes."))
-        }
-        None => Ok(quoted),
-    }
+    let yaml = quote_cut_values(&yaml);
+    let Some(line) = scan::first_cut(&yaml, &wanted) else { return Ok(yaml) };
+    Err(Error::at(file, first_line + line - 1, "`#` starts a comment here, and text would be lost")
+        .hint("Put that item in double quotes."))
 }
 
 /// Like [`parse`], for a document of unknown shape. Every scalar is the text that was typed.
@@ -71,39 +96,45 @@ pub fn tree(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
         .map_err(|error| located(file, first_line, &error))
 }
 
-/// Like [`tree`], but an unquoted value means all that was typed: `fix #12`, `fix: this`, `` `make` it ``.
+/// Like [`tree`], but an unquoted value means all that was typed.
 pub fn tree_of_prose(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
-    let yaml = quote_cut_values(&quote_sentences(yaml));
-    if let Some(line) = scan::first_cut(&yaml, |_| true) {
-        return Err(Error::at(
-            file,
-            first_line + line - 1,
-            "`#` starts a comment here, and text would be lost",
-        )
-        .hint("Put that item in double quotes."));
-    }
-    tree(file, &yaml, first_line)
+    tree(file, &quote_prose(file, yaml, first_line, |_| true)?, first_line)
 }
 
-/// Quotes the one-line values of top-level keys that YAML would refuse or take for a tag.
+/// Quotes the one-line values and list items of top-level keys that YAML would refuse, or take for a tag or a map.
 fn quote_sentences(yaml: &str) -> String {
     let (mut result, mut copied) = (String::new(), 0);
     for key in keys(yaml) {
         let entry = yaml[key.lines.clone()].trim_end();
-        let Some((_, value)) = entry.split_once(": ").filter(|_| !entry.contains('\n')) else { continue };
-        let value = value.trim_start();
-        let before_comment = value.split(" #").next().unwrap_or(value);
-        let is_sentence = before_comment.contains(": ") || before_comment.ends_with(':');
-        if value.starts_with(['`', '@', '!', '%'])
-            || value.starts_with("**")
-            || (is_sentence && !value.starts_with(['"', '\'', '[', '{', '#', '&', '|', '>']))
-        {
-            let end = key.lines.start + entry.len();
-            result.extend([&yaml[copied..end - value.len()], &quoted(value)]);
-            copied = end;
+        let is_list = || {
+            let mut lines = entry.lines();
+            lines.next().is_some_and(|line| line.trim_end().ends_with(':') && !line.contains(": "))
+                && lines.all(|line| line.trim_start().starts_with("- "))
+        };
+        let (lead, skipped) = match entry.contains('\n') {
+            false => (": ", 0),
+            true if is_list() => ("- ", 1),
+            true => continue,
+        };
+        for line in crate::markdown::lines(entry).skip(skipped) {
+            let line_text = entry[line.start..line.end].trim_end();
+            let value = line_text.split_once(lead).map(|(_, value)| value.trim_start());
+            if let Some(value) = value.filter(|value| needs_quotes(value)) {
+                let end = key.lines.start + line.start + line_text.len();
+                result.extend([&yaml[copied..end - value.len()], &quoted(value)]);
+                copied = end;
+            }
         }
     }
     result + &yaml[copied..]
+}
+
+fn needs_quotes(value: &str) -> bool {
+    let before_comment = value.split(" #").next().unwrap_or(value);
+    let is_sentence = before_comment.contains(": ") || before_comment.ends_with(':');
+    value.starts_with(['`', '@', '!', '%'])
+        || value.starts_with('*') && value[1..].contains('*')
+        || is_sentence && !value.starts_with(['"', '\'', '[', '{', '#', '&', '|', '>'])
 }
 
 fn shape(file: &str, yaml: &str, first_line: usize) -> Result<Node> {

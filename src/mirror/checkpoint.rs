@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Values;
 use super::lines::{Kind, Line, front_matter, lines};
 use crate::error::{Error, Result};
+use crate::markdown::item;
 use crate::text::{line_ending, one_line, without_bom};
 
 const STATUS: &str = "STATUS";
@@ -39,6 +40,7 @@ pub struct Row<'a> {
 /// `existing` with its two regions brought up to date, or with them added under its title.
 pub fn checkpoint(name: &str, existing: Option<&str>, values: &Values) -> Result<String> {
     let text = with_both_regions(name, existing.filter(|text| !text.is_empty()).unwrap_or(NEW_FILE))?;
+    let text = unfolded(name, &text)?;
     let (lines, ending) = (lines(&text), line_ending(&text));
     let given = |value: &str| Some(escape(value)).filter(|value| !value.is_empty());
     let or = |none: &str, list: String| Some(if list.is_empty() { none.into() } else { list });
@@ -100,6 +102,36 @@ fn with_both_regions(name: &str, text: &str) -> Result<String> {
     let (before, after) = text.split_at(at);
     let unended = if before.ends_with('\n') || without_bom(before).is_empty() { "" } else { "\n" };
     Ok([before, &[unended, &new].concat().replace('\n', line_ending(text)), after].concat())
+}
+
+/// A formatter that wraps prose runs a region's lines together. This gives each label its line back.
+fn unfolded(name: &str, text: &str) -> Result<String> {
+    let lines = lines(text);
+    let mut text = text.to_owned();
+    let mut found: Vec<_> =
+        regions(name, &lines)?.into_iter().zip([(&LABELS[..3], ""), (&LABELS[3..], "**")]).collect();
+    found.sort_by_key(|(region, _)| std::cmp::Reverse(*region));
+    for (region, (labels, bold)) in found {
+        let Some((open, close)) = region else { continue };
+        let bytes = lines[open].bytes.end..lines[close].bytes.start;
+        let old = &text[bytes.clone()];
+        let starts_line = |label: &String| old.lines().any(|line| line.starts_with(label));
+        let labels: Vec<_> = labels.iter().map(|label| format!("{bold}{label}:{bold}")).collect();
+        let mut joined = format!(" {}", one_line(old));
+        let is_folded = |label: &&String| joined.contains(&format!(" {label}")) && !starts_line(label);
+        // Users' text may quote a label, but a file of ours lacks no line other than these two.
+        let mut folded = labels.iter().filter(is_folded);
+        let is_paragraph =
+            old.trim().lines().all(|line| !line.trim().is_empty() && item(line.trim()).is_none());
+        if is_paragraph && folded.any(|label| !label.contains("Epic") && !label.contains("Run result")) {
+            for label in &labels {
+                joined = joined.replacen(&format!(" {label}"), &format!("\n{label}"), 1);
+            }
+            let new = format!("{}\n", joined.trim()).replace('\n', line_ending(&text));
+            text.replace_range(bytes, &new);
+        }
+    }
+    Ok(text)
 }
 
 /// A line that is nothing but a marker: its region, whether it closes it, and whether it is well formed.

@@ -2,17 +2,9 @@
 
 use std::ops::Range;
 
+pub use crate::markdown::Kind;
+use crate::markdown::{self, Quoting};
 use crate::text::without_bom;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Text,
-    /// The line that opens or closes a fence.
-    Fence,
-    Code,
-    /// Inside a comment of several lines.
-    Comment,
-}
 
 #[derive(Clone, Debug)]
 pub struct Line<'a> {
@@ -37,36 +29,14 @@ impl Line<'_> {
 }
 
 pub fn lines(text: &str) -> Vec<Line<'_>> {
-    let mut offset = text.len() - without_bom(text).len();
-    let (mut fence, mut in_comment) = (None::<&str>, false);
-    let classify = |(index, whole): (usize, _)| {
-        let text = str::trim_end_matches(whole, ['\r', '\n']);
-        let trimmed = text.trim();
-        let kind = if let Some(opener) = fence {
-            let closes = trimmed.starts_with(opener) && fence_opener(trimmed) == Some(trimmed);
-            fence = fence.filter(|_| !closes);
-            if closes { Kind::Fence } else { Kind::Code }
-        } else if in_comment {
-            // A whole comment quoted inside this one does not end it.
-            in_comment = text.matches("-->").count() <= text.matches("<!--").count();
-            Kind::Comment
-        } else if trimmed.starts_with("<!--") && !trimmed.contains("-->") {
-            in_comment = true;
-            Kind::Comment
-        } else {
-            fence = fence_opener(trimmed);
-            if fence.is_some() { Kind::Fence } else { Kind::Text }
-        };
-        offset += whole.len();
-        Line { number: index + 1, bytes: offset - whole.len()..offset, text, kind }
+    let mut quoting = Quoting::None;
+    let bom = text.len() - without_bom(text).len();
+    let classify = |line: markdown::Line| {
+        let bytes = bom + line.start..bom + line.end;
+        let text = text[bytes.clone()].trim_end_matches(['\r', '\n']);
+        Line { number: line.number, bytes, text, kind: quoting.read(text) }
     };
-    without_bom(text).split_inclusive('\n').enumerate().map(classify).collect()
-}
-
-fn fence_opener(line: &str) -> Option<&str> {
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let info = line.trim_start_matches(mark);
-    Some(&line[..line.len() - info.len()]).filter(|opener| opener.len() >= 3 && !info.contains('`'))
+    markdown::lines(&text[bom..]).map(classify).collect()
 }
 
 /// The indexes of the `---` lines around front matter: first in the file, and followed by a key.

@@ -1,12 +1,10 @@
 //! The pointer: seven YAML fields between `---` lines, at the top of a progress file.
 
-use std::collections::HashMap;
-
 use super::Values;
 use super::lines::{Kind, Line, front_matter, key_of, lines};
 use crate::error::{Error, Result};
 use crate::model::Mode;
-use crate::text::{line_ending, without_bom};
+use crate::text::{line_ending, with_endings, without_bom};
 use crate::yaml;
 
 const KEYS: [&str; 7] =
@@ -25,13 +23,8 @@ pub fn pointer(name: &str, existing: Option<&str>, values: &Values) -> Result<St
     let (start, end) = (lines[open].bytes.end, lines[close].bytes.start);
     let old = text[start..end].replace("\r\n", "\n");
     yaml::tree_of_prose(name, &old, lines[open].number + 1)?;
-    let kept: HashMap<_, _> =
-        lines[open + 1..close].iter().map(|line| (line.text, &text[line.bytes.clone()])).collect();
-    let mut result = text[..start].to_string();
-    for line in updated(&old, values).lines() {
-        result.extend(kept.get(line).map_or([line, ending], |whole| [whole, ""]));
-    }
-    Ok(result + &text[end..])
+    Ok([&text[..start], &with_endings(&updated(&old, values), &text[start..end], ending), &text[end..]]
+        .concat())
 }
 
 fn updated(old: &str, values: &Values) -> String {

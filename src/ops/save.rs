@@ -27,6 +27,12 @@ impl State<'_> {
     pub fn save_status_over(&mut self, text: &str, status: &Status) -> Result<()> {
         let (path, lead) = (self.layout.status(), &self.config.lead);
         let text = store::status::update(&path, text, status, lead)?;
+        if let Some(reason) = status.pause_reason.as_ref().filter(|reason| !reason.is_empty())
+            && store::status::parse(&path, &text)
+                .is_ok_and(|saved| saved.paused && saved.pause_reason.as_ref() != Some(reason))
+        {
+            self.keep_overflow("Pause reason", &path, [reason])?;
+        }
         let stopped = status.paused || !status.incidents.is_empty();
         let (asked, requests) = status.requests.split_at(usize::from(!stopped).min(status.requests.len()));
         let asked_by = asked.first().map(|request| &request.owner);
@@ -65,7 +71,16 @@ impl State<'_> {
 
     pub fn save_pointer_over(&mut self, role: &str, text: &str, pointer: &Pointer) -> Result<()> {
         let path = self.layout.pointer(role);
-        let text = store::pointer::update(&path, text, pointer)?;
+        let mut pointer = pointer.clone();
+        if !store::pointer::fits(&pointer) {
+            let Pointer { next_action, active_section, phase, resume_note, overflow, .. } = &pointer;
+            let Pointer { blockers, questions, completed, decisions, reading, files, .. } = &pointer;
+            let lists = [blockers, questions, completed, decisions, reading, files].into_iter().flatten();
+            let texts = [next_action, active_section, phase, resume_note, overflow].into_iter().chain(lists);
+            pointer.overflow = self.keep_overflow(&format!("Handoff of {role}"), &path, texts)?;
+            store::pointer::shrink(&mut pointer);
+        }
+        let text = store::pointer::update(&path, text, &pointer)?;
         self.save_document(
             &path,
             &text,
@@ -108,7 +123,14 @@ impl State<'_> {
 
     pub fn save_task(&mut self, task: &Task) -> Result<()> {
         let path = self.layout.task(&task.id);
-        let text = store::task::update(&path, self.files.read(&path)?.as_deref(), task)?;
+        let mut task = task.clone();
+        if !store::task::fits(&task) {
+            let texts = [&task.title, &task.next_action].into_iter().chain(&task.blockers);
+            let kept = self.keep_overflow(&format!("Task {}", task.id), &path, texts)?;
+            store::task::shrink(&mut task);
+            task.next_action = format!("{} (The whole text is in {kept}.)", task.next_action).trim().into();
+        }
+        let text = store::task::update(&path, self.files.read(&path)?.as_deref(), &task)?;
         self.files.write(&path, text)
     }
 
@@ -139,6 +161,20 @@ impl State<'_> {
         let head = self.render(render::KEPT, &json!({ "title": title, "source": source, "at": self.time() }));
         let markdown = crate::secrets::redact(markdown).0.replace("\r\n", "\n");
         self.save_archive(&path, format!("{head}\n{}\n", markdown.trim_end()))?;
+        Ok(path)
+    }
+
+    /// Archives texts that are about to be cut to fit the front matter of `source`.
+    fn keep_overflow<'t>(
+        &mut self,
+        title: &str,
+        source: &str,
+        texts: impl IntoIterator<Item = &'t String>,
+    ) -> Result<String> {
+        let given = texts.into_iter().filter(|text| !text.is_empty());
+        let items: String = given.map(|text| format!("- {}\n", markdown::escape(text))).collect();
+        let path = self.keep(title, source, &items)?;
+        self.warn(format!("the text is too long for {source}, which has its start; all of it is in {path}"));
         Ok(path)
     }
 

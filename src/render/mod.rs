@@ -1,5 +1,6 @@
 //! Templates to text. Users' text is made safe before any template sees it, so an override cannot get that wrong.
 
+mod budget;
 pub mod prompt;
 
 use serde::Serialize;
@@ -69,22 +70,24 @@ impl Template {
     }
 
     pub fn render(&self, values: &Value) -> String {
-        self.render_source(self.source, values).expect("the tests render every built-in template")
+        let context = Context::from_serialize(&self.made_safe(values));
+        let rendered = context.and_then(|context| {
+            Tera::default().render_str(&self.source.replace("\r\n", "\n"), &context, false)
+        });
+        format!("{}\n", rendered.expect("the tests render every built-in template").trim())
     }
 
     /// Renders a user's version of this template.
     pub fn render_source(&self, source: &str, values: &Value) -> Result<String> {
         let source = text::without_bom(source).replace("\r\n", "\n");
-        let mut tera = Tera::default();
-        let rendered = tera
-            .add_raw_template(self.file, &source)
-            .and_then(|()| tera.render(self.file, &Context::from_serialize(&self.made_safe(values))?))
-            .map_err(|error| match error.kind() {
+        let rendered = budget::render(self.file, &source, &self.made_safe(values)).map_err(|error| {
+            match error.kind() {
                 ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                     self.fault(report.span().start_line, report.message())
                 }
                 other => self.fault(1, &other.to_string()),
-            })?;
+            }
+        })?;
         let structural = |line: &&str| {
             ["<!-- handoff:", "<<<<<<<", ">>>>>>>", "next_action:"]
                 .iter()

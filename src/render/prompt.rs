@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::RESUME;
 use crate::model::{Address, Status};
 use crate::text;
 
@@ -96,26 +97,32 @@ impl Prompt {
     /// `render` is the resume template, which may be a user's. The address line and the limit are not up to it.
     pub fn fit(&self, address: &Address, render: &dyn Fn(&Value) -> String) -> String {
         let whole = json!(self);
-        let attempt = |(bytes, items): (usize, usize), constraints: bool| {
+        let attempt = |whole: &Value, (bytes, items), render: &dyn Fn(&Value) -> String| {
             let mut values = whole.clone();
             values["cut"] = cut(&mut values, bytes, items).into();
-            if !constraints {
-                // Only a hand edit gets constraints past their own limit.
-                values["constraints"] = json!([format!(
-                    "They are over the limit of {} bytes, so read all {} in {} before anything else.",
-                    Status::CONSTRAINT_BYTES,
-                    self.constraints.len(),
-                    self.status_file
-                )]);
-            }
             format!("{address}\n{}", render(&values))
         };
-        let fitting = ALLOWANCES
-            .into_iter()
-            .map(|allowance| attempt(allowance, true))
-            .find(|prompt| prompt.len() <= LIMIT);
-        fitting.unwrap_or_else(|| {
-            let prompt = attempt(ALLOWANCES[3], false);
+        let fitting = |whole: &Value, render: &dyn Fn(&Value) -> String| {
+            let mut prompts = ALLOWANCES.into_iter().map(|allowance| attempt(whole, allowance, render));
+            prompts.find(|prompt| prompt.len() <= LIMIT)
+        };
+        let built_in = |values: &Value| RESUME.render(values);
+        // Cutting an override's output could cut the verdict.
+        let without_override = || {
+            let notice =
+                format!("{} was not used: its prompt is over {LIMIT} bytes.\n", RESUME.override_path());
+            fitting(&whole, &|values| built_in(values) + &notice)
+        };
+        fitting(&whole, render).or_else(without_override).unwrap_or_else(|| {
+            let mut values = whole.clone();
+            // Only a hand edit gets constraints past their own limit.
+            values["constraints"] = json!([format!(
+                "They are over the limit of {} bytes, so read all {} in {} before anything else.",
+                Status::CONSTRAINT_BYTES,
+                self.constraints.len(),
+                self.status_file
+            )]);
+            let prompt = attempt(&values, ALLOWANCES[3], &built_in);
             let notice = format!("\nCut to fit. The rest is in {}.\n", self.rest);
             if prompt.len() <= LIMIT {
                 prompt

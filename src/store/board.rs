@@ -31,29 +31,44 @@ impl Row<'_> {
         self.role == "role" && self.word == "mutation"
     }
 
+    fn follows(&self, other: &Self) -> bool {
+        self.line.start == other.line.end
+    }
+
+    fn has_border(&self) -> bool {
+        self.line.text.trim_start().starts_with('|')
+    }
+
     fn is_rule(&self) -> bool {
         self.line.text.contains('-') && self.line.text.chars().all(|c| "|-: \t".contains(c))
     }
 }
 
-/// Each table that has our header, with the header as its first row. A blank line does not end one.
+/// Each table that has our header, with the header as its first row. A stray blank line does not end one.
 fn tables(text: &str) -> Vec<Vec<Row<'_>>> {
     let mut tables: Vec<Vec<Row>> = Vec::new();
     let mut inside = false;
-    for line in
-        markdown::live_lines(text).filter(|line| !line.text.is_empty() && !line.text.starts_with("<!--"))
-    {
+    let is_content = |line: &Line| !line.text.is_empty() && !line.text.trim_start().starts_with("<!--");
+    for line in markdown::live_lines(text).filter(is_content) {
         match (row(text, line), tables.last_mut()) {
             (Some(row), _) if row.is_header() => {
                 tables.push(vec![row]);
                 inside = true;
             }
-            (Some(row), Some(table)) if inside && row.is_rule() && table.len() > 2 => {
-                // The row above was another table's header.
-                table.pop();
-                inside = false;
-            }
-            (Some(row), Some(table)) if inside => table.push(row),
+            (Some(row), Some(table)) if inside => match table.as_slice() {
+                [.., before, above]
+                    if row.is_rule() && row.follows(above) && !above.follows(before) && table.len() > 2 =>
+                {
+                    // The row above was another table's header.
+                    table.pop();
+                    inside = false;
+                }
+                // Prose can hold a `|` too.
+                [first, .., above] if !row.follows(above) && first.has_border() && !row.has_border() => {
+                    inside = false
+                }
+                _ => table.push(row),
+            },
             _ => inside = false,
         }
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::document::{self, in_endings_of};
-use crate::markdown;
+use crate::markdown::{self, Line};
 use crate::model::Incident;
 
 const OPEN: &str = "<!-- handoff:incident ";
@@ -17,15 +17,19 @@ pub struct Section<'a> {
 }
 
 pub fn parse(text: &str) -> Vec<Section<'_>> {
-    let mut markers =
-        markdown::lines(text).filter(|line| line.text.starts_with(OPEN) || line.text == CLOSE).peekable();
     let mut sections = Vec::new();
-    while let Some(open) = markers.next() {
-        let facts = open.text.strip_prefix(OPEN).and_then(|rest| rest.strip_suffix("-->"));
-        let Some(incident) = facts.and_then(|facts| serde_json::from_str(facts).ok()) else { continue };
-        let prose_end = markers.peek().map_or(text.len(), |next| next.start);
-        let end = markers.next_if(|next| next.text == CLOSE).map_or(prose_end, |close| close.end);
-        sections.push(Section { incident, prose: text[open.end..prose_end].trim(), range: open.start..end });
+    let mut from = 0;
+    let opening = |line: Line| {
+        let facts = line.text.strip_prefix(OPEN)?.strip_suffix("-->")?;
+        Some((line.start, line.end, serde_json::from_str(facts).ok()?))
+    };
+    while let Some((start, end, incident)) = markdown::live_lines(&text[from..]).find_map(opening) {
+        let (start, prose) = (from + start, &text[from + end..]);
+        // Fences do not count in here, so an unclosed one cannot hide the incidents after it.
+        let next = markdown::lines(prose).find(|line| line.text.starts_with(OPEN) || line.text == CLOSE);
+        let length = next.as_ref().map_or(prose.len(), |next| next.start);
+        from += end + next.filter(|next| next.text == CLOSE).map_or(length, |close| close.end);
+        sections.push(Section { incident, prose: prose[..length].trim(), range: start..from });
     }
     sections
 }

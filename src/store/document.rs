@@ -94,7 +94,9 @@ impl<'a> Document<'a> {
 
     /// A value such as `fix #12` is read as it was typed, not cut at the `#`.
     pub fn fields<T: DeserializeOwned>(&self, known: &[&str]) -> Result<T> {
-        let yaml = yaml::keep_cut_values(self.name, self.normal_yaml(known), self.first_line, known)?;
+        let yaml = yaml::quote_prose(self.name, &self.normal_yaml(known), self.first_line, |key| {
+            known.contains(&key)
+        })?;
         yaml::parse(self.name, &yaml, self.first_line)
     }
 
@@ -113,7 +115,8 @@ impl<'a> Document<'a> {
             return Ok(self.text.into());
         }
         let keys: Vec<_> = changed.iter().map(|entry| entry.0).collect();
-        let yaml = in_endings_of(self.text, &yaml::set_keys(&self.normal_yaml(&keys), &changed));
+        let yaml = yaml::set_keys(&self.normal_yaml(&keys), &changed);
+        let yaml = text::with_endings(&yaml, &self.text[self.yaml.clone()], text::line_ending(self.text));
         if yaml.len() > FRONT_MATTER_LIMIT {
             return Err(Error::at(
                 self.name,
@@ -190,10 +193,12 @@ pub fn with_region(
     let Some(old) = region(name, text)? else {
         let stamp = markdown::lines(body(text))
             .find(|line| !line.text.is_empty())
-            .filter(|line| is_marker(line.text));
+            .filter(|line| is_marker(line.text) && line.text.ends_with("-->"));
         let (head, rest) = text.split_at(body_start(text) + stamp.map_or(0, |line| line.end));
+        let is_ended = head.ends_with('\n') || text::without_bom(head).is_empty();
+        let unended = if is_ended { "" } else { text::line_ending(text) };
         let gap = if rest.is_empty() { "" } else { text::line_ending(text) };
-        return Ok(([head, &block, gap, rest].concat(), false));
+        return Ok(([head, unended, &block, gap, rest].concat(), false));
     };
     let replaced = [&text[..old.outer.start], &block, &text[old.outer.end..]].concat();
     if !old.is_edited() {
@@ -219,12 +224,15 @@ pub fn with_note(text: &str, note: &str) -> String {
 }
 
 /// Appends Markdown after a blank line, or straight after the list that it continues.
+/// A fence or comment that was left open is closed first, or it would swallow the addition.
 pub fn with_block(text: &str, block: &str) -> String {
-    let last = text.lines().last().unwrap_or("");
+    let closer = markdown::missing_closer(body(text));
+    let last = closer.or(text.lines().next_back()).unwrap_or("");
     let joins = last.trim().is_empty()
         || block.starts_with("- ") && (last.starts_with("- ") || last.starts_with("  "));
     let unended = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    let addition = format!("{unended}{}{}\n", if joins { "" } else { "\n" }, block.trim_end());
+    let closer = closer.map(|closer| format!("{closer}\n")).unwrap_or_default();
+    let addition = format!("{unended}{closer}{}{}\n", if joins { "" } else { "\n" }, block.trim_end());
     [text, &in_endings_of(text, &addition)].concat()
 }
 

@@ -14,12 +14,13 @@ pub struct Lesson<'a> {
 pub fn parse(text: &str) -> Vec<Lesson<'_>> {
     let mut spans: Vec<(usize, usize, usize)> = Vec::new();
     let (mut open, mut gap) = (false, false);
-    for line in markdown::live_lines(text) {
+    let body = document::body_start(text);
+    for line in markdown::live_lines(text).filter(|line| line.end > body) {
         let end = line.start + text[line.start..line.end].trim_end().len();
-        let unnumbered = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
-        let item = ["- ", "* ", "+ ", ". "].iter().find_map(|bullet| unnumbered.strip_prefix(bullet));
+        let item = markdown::item(line.text);
         match spans.last_mut() {
             _ if line.text.is_empty() => {}
+            _ if item == Some("") => open = false,
             _ if line.text.starts_with(['#', '<', '=', '>']) || line.text == "---" => open = false,
             Some(span) if open && item.is_none() && (!gap || line.text.starts_with([' ', '\t'])) => {
                 span.2 = end

@@ -78,6 +78,20 @@ fn entries(task: &Task) -> Vec<Entry> {
     ]
 }
 
+/// With room for a title beside all that a pointer can hold.
+pub fn fits(task: &Task) -> bool {
+    document::size(&entries(task)) <= document::OWN_KEYS_LIMIT + (2 << 10)
+}
+
+/// Cuts the task until it fits. The caller keeps the whole text in the archive.
+pub fn shrink(task: &mut Task) {
+    task.blockers.truncate(10);
+    for text in task.blockers.iter_mut().chain([&mut task.title]) {
+        *text = text::clip(text, 200).into_owned();
+    }
+    task.next_action = text::clip(&task.next_action, 1000).into_owned();
+}
+
 pub fn update(name: &str, text: Option<&str>, task: &Task) -> Result<String> {
     let text = text.unwrap_or(Document::EMPTY);
     let old = parse(name, &task.id, text)?.as_ref().map(entries).unwrap_or_default();

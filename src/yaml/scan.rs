@@ -6,6 +6,8 @@ use std::ops::Range;
 use super::MAX_DEPTH;
 use crate::text::line_at;
 
+pub(super) const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// A top-level key of a block mapping.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key<'a> {
@@ -36,11 +38,7 @@ pub(super) fn too_deep(yaml: &str) -> Option<usize> {
     if openers <= MAX_DEPTH { None } else { Scanner::run(yaml, false).too_deep }
 }
 
-/// The 1-based line where an unquoted value under one of `keys` loses text such as `#12` to a comment.
-pub fn cut_comment(yaml: &str, keys: &[&str]) -> Option<usize> {
-    first_cut(yaml, |key| keys.contains(&key))
-}
-
+/// The 1-based line where an unquoted value under a wanted key loses text such as `#12` to a comment.
 pub(super) fn first_cut(yaml: &str, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
     memchr::memchr(b'#', yaml.as_bytes())?;
     let found = keys(yaml);
@@ -48,7 +46,7 @@ pub(super) fn first_cut(yaml: &str, is_wanted: impl Fn(&str) -> bool) -> Option<
     Some(line_at(yaml, cut.text.end))
 }
 
-/// The document with each value that [`cut_comment`] would report put in quotes, comment and all.
+/// The document with each value that [`first_cut`] would report put in quotes, comment and all.
 /// Lines keep their numbers. Inside brackets the value's end is unknown, so those are left.
 pub(super) fn quote_cut_values(yaml: &str) -> String {
     let (mut quoted, mut copied) = (String::new(), 0);
@@ -85,7 +83,7 @@ impl<'a> Scanner<'a> {
     fn run(yaml: &'a str, want_keys: bool) -> Self {
         let mut scanner = Self::default();
         let (mut offset, mut number) = (0, 1);
-        for whole in yaml.split_inclusive(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
+        for whole in yaml.split_inclusive(LINE_BREAKS) {
             if let Some(end) = scanner.line(whole.trim_end(), offset, number)
                 && let Some(key) = scanner.keys.last_mut()
             {

@@ -13,6 +13,10 @@ fn read(yaml: &str) -> Sample {
     parse("f.md", yaml, 2).unwrap_or_else(|error| panic!("{error} in {yaml:?}"))
 }
 
+fn cut_comment(yaml: &str, keys: &[&str]) -> Option<usize> {
+    scan::first_cut(yaml, |key| keys.contains(&key))
+}
+
 fn fault(yaml: &str) -> String {
     parse::<Sample>("f.md", yaml, 2).unwrap_err().message
 }
