@@ -41,10 +41,11 @@ impl Gate<'_> {
         match &self.status {
             Err(fault) => denials.push(Denial::damaged(fault)),
             Ok(status) => {
+                // Incidents come first, since no pause can be lifted before they are resolved.
+                denials.extend(status.incidents.iter().take(3).map(|id| Denial::incident(self, id)));
                 if status.paused && (status.incidents.is_empty() || status.pause_reason.is_some()) {
                     denials.push(Denial::paused(self.layout, status));
                 }
-                denials.extend(status.incidents.iter().take(3).map(|id| Denial::incident(self, id)));
             }
         }
         match (&self.board, &self.role) {
