@@ -1,5 +1,7 @@
 //! The little that we need of Markdown: which lines are live, and how text stays text.
 
+use std::ops::Range;
+
 use crate::text;
 
 pub struct Line<'a> {
@@ -18,6 +20,14 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         end += line.len();
         Line { number: index + 1, start: end - line.len(), end, text: text::without_bom(line).trim_end() }
     })
+}
+
+/// The YAML's range, its first line's number, and where the body starts.
+pub fn front_matter(text: &str) -> Option<(Range<usize>, usize, usize)> {
+    let mut lines = lines(text).skip_while(|line| line.text.is_empty());
+    let open = lines.next().filter(|line| line.text == "---")?;
+    let close = lines.find(|line| line.text == "---" || line.text == "...")?;
+    Some((open.end..close.start, open.number + 1, close.end))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +84,7 @@ pub fn item(line: &str) -> Option<&str> {
     let marks: &[char] = if unnumbered.len() < line.len() { &['.', ')'] } else { &['-', '+', '*'] };
     unnumbered
         .strip_prefix(marks)
-        .filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
         .map(str::trim_start)
 }
 
@@ -113,6 +123,8 @@ pub fn escape(text: &str) -> String {
             let is_markup = match c {
                 '`' => !has_spans,
                 '<' => true,
+                // Wherever it is, a formatter may wrap it to the start of a line.
+                '~' => line[at..].starts_with("~~~"),
                 '\\' => line[at + 1..].chars().next().is_none_or(|next| next.is_ascii_punctuation()),
                 _ => opener == Some(at),
             };
@@ -146,7 +158,6 @@ fn block_opener(line: &str) -> Option<usize> {
     let opens = item(content.trim_end()).is_some()
         || content.starts_with(['>', '|'])
         || content.starts_with('#') && (after_hashes.is_empty() || after_hashes.starts_with([' ', '\t']))
-        || content.starts_with("~~~")
         || content.starts_with('[') && (content.contains("]:") || !content.replace("\\]", "").contains(']'))
         || !content.is_empty() && content.chars().all(|c| "-=*_:|".contains(c) || c.is_whitespace());
     opens.then(|| line.len() - content.trim_start_matches(|c: char| c.is_ascii_digit()).len())

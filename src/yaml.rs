@@ -75,7 +75,7 @@ pub fn quote_prose(
     first_line: usize,
     wanted: impl Fn(&str) -> bool,
 ) -> Result<String> {
-    let yaml = quote_sentences(yaml);
+    let yaml = quote_sentences(&with_plain_gaps(yaml));
     if scan::first_cut(&yaml, &wanted).is_none() {
         return Ok(yaml);
     }
@@ -99,6 +99,19 @@ pub fn tree(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
 /// Like [`tree`], but an unquoted value means all that was typed.
 pub fn tree_of_prose(file: &str, yaml: &str, first_line: usize) -> Result<Node> {
     tree(file, &quote_prose(file, yaml, first_line, |_| true)?, first_line)
+}
+
+/// Pasted text may have a no-break space after a key, where YAML wants a plain one.
+fn with_plain_gaps(yaml: &str) -> Cow<'_, str> {
+    if !yaml.contains(":\u{a0}") {
+        return yaml.into();
+    }
+    let is_key = |key: &str| key.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let plain = |line: &str| match line.split_once(":\u{a0}") {
+        Some((key, value)) if is_key(key) => format!("{key}: {value}"),
+        _ => line.into(),
+    };
+    yaml.split_inclusive('\n').map(plain).collect()
 }
 
 /// Quotes the one-line values and list items of top-level keys that YAML would refuse, or take for a tag or a map.

@@ -40,13 +40,17 @@ pub fn read_freeze(name: &str, text: &str) -> Result<Intake> {
 /// The entries, and whether they come from YAML or JSON.
 fn entries(name: &str, lines: &[Line]) -> Result<(Vec<Entry>, bool)> {
     let Some(first) = lines.iter().position(|line| !line.is_blank()) else { return Ok((Vec::new(), false)) };
+    // JSON may come under a comment or a line of introduction.
+    let is_object = |line: &Line| line.text.trim_end() == "{" || line.text.starts_with("{\"");
+    let is_label =
+        |index: usize| label_at(lines, index).is_some_and(|label| field_named(label.name).is_some());
+    let object = (first..lines.len()).find(|&index| is_object(&lines[index]) || is_label(index));
+    let first =
+        object.filter(|&index| is_object(&lines[index]) && lines[index].kind == Kind::Text).unwrap_or(first);
     let fence = lines.iter().position(|line| line.kind == Kind::Fence).map(|open| {
         (open + 1, open + 1 + lines[open + 1..].iter().take_while(|line| line.kind == Kind::Code).count())
     });
-    let has_labels_outside = (0..lines.len()).any(|index| {
-        lines[index].kind == Kind::Text
-            && label_at(lines, index).is_some_and(|label| field_named(label.name).is_some())
-    });
+    let has_labels_outside = (0..lines.len()).any(|index| lines[index].kind == Kind::Text && is_label(index));
     let (start, end) = match (front_matter(lines), fence) {
         (Some((open, close)), _) => (open + 1, close),
         (_, Some(fence)) if !has_labels_outside && !lines[first].text.trim_start().starts_with('{') => fence,

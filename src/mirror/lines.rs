@@ -31,10 +31,18 @@ impl Line<'_> {
 pub fn lines(text: &str) -> Vec<Line<'_>> {
     let mut quoting = Quoting::None;
     let bom = text.len() - without_bom(text).len();
+    let body = markdown::front_matter(text).map_or(0, |(_, _, body)| body);
     let classify = |line: markdown::Line| {
         let bytes = bom + line.start..bom + line.end;
         let text = text[bytes.clone()].trim_end_matches(['\r', '\n']);
-        Line { number: line.number, bytes, text, kind: quoting.read(text) }
+        // A formatter folds a long YAML value, and any word of it may then start a line.
+        let is_folded = bytes.end < body && text.starts_with(' ') && matches!(quoting, Quoting::None);
+        Line {
+            number: line.number,
+            bytes,
+            text,
+            kind: if is_folded { Kind::Text } else { quoting.read(text) },
+        }
     };
     markdown::lines(&text[bom..]).map(classify).collect()
 }

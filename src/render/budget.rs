@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use regex_lite::{Captures, Regex};
-use tera::{Context, Error, Kwargs, State, Tera, TeraResult, Value};
+use tera::{Context, Error, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 const SOURCE_BYTES: usize = 64 << 10;
 const STEPS: usize = 20_000;
@@ -44,7 +44,7 @@ struct Output {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.bytes.len() + bytes.len() > self.limit {
-            return Err(io::Error::other("it prints too much"));
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.bytes.write(bytes)
     }
@@ -70,7 +70,12 @@ pub fn render(name: &str, source: &str, values: &serde_json::Value) -> TeraResul
     });
     tera.add_raw_template(name, &source)?;
     let mut output = Output { bytes: Vec::new(), limit: OUTPUT_BYTES + size * 8 };
-    tera.render_to(name, &Context::from_serialize(values)?, &mut output)?;
+    tera.render_to(name, &Context::from_serialize(values)?, &mut output).map_err(|error| {
+        match error.kind() {
+            ErrorKind::Io(_) => Error::message("it prints too much"),
+            _ => error,
+        }
+    })?;
     String::from_utf8(output.bytes).map_err(Error::message)
 }
 

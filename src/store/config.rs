@@ -138,13 +138,6 @@ fn edit(text: &str, change: impl FnOnce(&mut DocumentMut)) -> Result<String> {
     parse(&edited).map(|_| edited)
 }
 
-/// On lines of its own, text could pass for a conflict marker and would take on the file's line endings.
-fn one_line_string(text: &str) -> toml_edit::Value {
-    // The escapes that we write in YAML are TOML's too.
-    let escaped = text.contains('\n').then(|| crate::yaml::quoted(text).parse().ok()).flatten();
-    escaped.unwrap_or_else(|| text.into())
-}
-
 /// Adds a role, or with `None` removes it.
 pub fn with_role(text: &str, name: &str, settings: Option<&Role>) -> Result<String> {
     edit(text, |document| {
@@ -155,17 +148,10 @@ pub fn with_role(text: &str, name: &str, settings: Option<&Role>) -> Result<Stri
             return;
         };
         let mut table = Table::new();
-        table["charter"] = value(one_line_string(&settings.charter));
-        table["write"] =
-            value(settings.write.iter().map(|glob| one_line_string(glob)).collect::<toml_edit::Array>());
+        table["charter"] = value(&settings.charter);
+        table["write"] = value(settings.write.iter().collect::<toml_edit::Array>());
         if !settings.commands.is_empty() {
-            table["commands"] = value(
-                settings
-                    .commands
-                    .iter()
-                    .map(|command| one_line_string(command))
-                    .collect::<toml_edit::Array>(),
-            );
+            table["commands"] = value(settings.commands.iter().collect::<toml_edit::Array>());
         }
         roles.insert(name, Item::Table(table));
     })

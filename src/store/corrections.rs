@@ -45,8 +45,10 @@ fn section(incident: &Incident, prose: &str) -> String {
 
 /// Adds an incident, or updates its facts and adds `prose` to what its section says.
 pub fn record(text: &str, incident: &Incident, prose: &str) -> String {
-    let Some(old) = parse(text).into_iter().rfind(|section| section.incident.id == incident.id) else {
-        return document::with_block(text, &section(incident, prose));
+    let sections = parse(text);
+    let Some(old) = sections.iter().rfind(|section| section.incident.id == incident.id) else {
+        let free = sections.last().map_or(0, |last| last.range.end);
+        return document::with_block_after(text, free, &section(incident, prose));
     };
     let prose = format!("{}\n\n{prose}", old.prose.replace("\r\n", "\n"));
     [&text[..old.range.start], &in_endings_of(text, &section(incident, &prose)), &text[old.range.end..]]

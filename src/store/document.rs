@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::conflict;
 use crate::error::{Error, Result};
-use crate::markdown::{self, essence};
+use crate::markdown::{self, essence, front_matter};
 use crate::{text, yaml};
 
 pub const FRONT_MATTER_LIMIT: usize = 32 << 10;
@@ -27,14 +27,6 @@ pub struct Document<'a> {
     text: &'a str,
     yaml: Range<usize>,
     first_line: usize,
-}
-
-/// The YAML's range, its first line's number, and where the body starts.
-fn front_matter(text: &str) -> Option<(Range<usize>, usize, usize)> {
-    let mut lines = markdown::lines(text).skip_while(|line| line.text.is_empty());
-    let open = lines.next().filter(|line| line.text == "---")?;
-    let close = lines.find(|line| line.text == "---" || line.text == "...")?;
-    Some((open.end..close.start, open.number + 1, close.end))
 }
 
 pub fn body_start(text: &str) -> usize {
@@ -218,15 +210,20 @@ pub fn with_region(
 
 /// Appends a Markdown block under `## Notes`.
 pub fn with_note(text: &str, note: &str) -> String {
-    let has_heading = markdown::live_lines(body(text)).any(|line| line.text.eq_ignore_ascii_case(NOTES));
+    let free = region("", text).ok().flatten().map_or(body_start(text), |region| region.outer.end);
+    let has_heading = markdown::live_lines(&text[free..]).any(|line| line.text.eq_ignore_ascii_case(NOTES));
     let heading = if has_heading { String::new() } else { format!("{NOTES}\n\n") };
-    with_block(text, &format!("{heading}{note}"))
+    with_block_after(text, free, &format!("{heading}{note}"))
 }
 
 /// Appends Markdown after a blank line, or straight after the list that it continues.
-/// A fence or comment that was left open is closed first, or it would swallow the addition.
 pub fn with_block(text: &str, block: &str) -> String {
-    let closer = markdown::missing_closer(body(text));
+    with_block_after(text, body_start(text), block)
+}
+
+/// A fence or comment left open since the offset `free` is closed first, or it would swallow the block.
+pub fn with_block_after(text: &str, free: usize, block: &str) -> String {
+    let closer = markdown::missing_closer(&text[free..]);
     let last = closer.or(text.lines().next_back()).unwrap_or("");
     let joins = last.trim().is_empty()
         || block.starts_with("- ") && (last.starts_with("- ") || last.starts_with("  "));

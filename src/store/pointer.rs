@@ -155,7 +155,7 @@ pub fn fits(pointer: &Pointer) -> bool {
 
 /// Cuts the pointer until it fits. The caller keeps the whole text in the archive.
 pub fn shrink(pointer: &mut Pointer) {
-    for (bytes, items) in [(4096, 400), (1024, 100), (256, 30), (48, 5)] {
+    for (bytes, items) in [(4096, 400), (1024, 100), (256, 30), (160, 15), (48, 5)] {
         if fits(pointer) {
             return;
         }
