@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::{control, freeze, incident, memory, resume, setup, task, team};
+use super::{completions, control, freeze, incident, memory, resume, setup, task, team};
 use crate::model::Mode;
 
 /// Freeze, resume and gate several coding-agent windows on one repository
@@ -15,6 +15,7 @@ use crate::model::Mode;
     max_term_width = 110,
     after_help = "\
 Examples:
+  handoff demo                              see what it does, in a temporary folder
   handoff init                              set up this project
   handoff freeze --next 'Add the CSV route' save where the work stands
   handoff resume --copy                     copy a prompt for the next window
@@ -63,6 +64,15 @@ Examples:
     /// Show what to do next, and where each role stands
     #[command(after_help = "Example:\n  handoff status --json")]
     Status,
+    /// Show the live board, to keep open beside the agent windows
+    #[command(after_help = "\
+Keys: up and down select a role, c copies its prompt, enter opens its task,
+p pauses, u unpauses, q quits. A tick after a freeze's age means that the
+checks verified it.
+
+Example:
+  handoff watch")]
+    Watch,
     /// Run the checks, then freeze as verified and close the task
     #[command(
         after_help = "Examples:\n  handoff done --completed 'CSV export works'\n  handoff done --to reviewer --next 'Review the export'\n  handoff done --mode build --next 'Build step 1 of the plan'"
@@ -250,6 +260,38 @@ Examples:
     /// Print one line for a status bar
     #[command(after_help = "Example:\n  handoff statusline --role builder")]
     Statusline,
+    /// Play a freeze, a handover and a wrong paste in a temporary folder
+    #[command(after_help = "Example:\n  handoff demo")]
+    Demo,
+    /// Print shell completions, which know this project's roles and tasks
+    #[command(after_help = "\
+Examples, each for the shell's start-up file:
+  eval \"$(handoff completions bash)\"
+  source <(handoff completions zsh)
+  handoff completions fish | source")]
+    Completions {
+        /// The shell to complete in
+        #[arg(value_parser = completions::shells())]
+        shell: String,
+    },
+    /// Print the man page
+    #[command(after_help = "Example:\n  handoff man > ~/.local/share/man/man1/handoff.1")]
+    Man {
+        /// Print the command reference as Markdown instead
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Print the JSON schema of handoff.toml
+    #[command(after_help = "Example:\n  handoff schema > handoff.schema.json")]
+    Schema,
+    /// Serve MCP tools on stdio; `install --mcp` sets this up
+    #[command(after_help = "\
+Tools: status, resume, freeze, done, gate, task, search, incident.
+With --role, the server acts only as that role.
+
+Example:
+  handoff mcp")]
+    Mcp,
     /// Answer a host's hook; `install` sets this up
     #[command(after_help = "Example:\n  handoff hook claude PreToolUse < payload.json")]
     Hook {

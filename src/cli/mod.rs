@@ -1,12 +1,15 @@
 //! The command line: read the arguments, call one operation, present its result.
 
 mod args;
+mod completions;
 mod control;
+mod demo;
 mod freeze;
 mod history;
 mod incident;
 mod memory;
 mod output;
+mod reference;
 mod resume;
 mod setup;
 mod status;
@@ -15,7 +18,7 @@ mod team;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -26,9 +29,12 @@ use crate::ops::Context;
 use args::{Cli, Command};
 use output::Output;
 
-const INPUT_MEGABYTES: u64 = 4;
+pub(crate) const INPUT_MEGABYTES: u64 = 4;
 
 pub fn run(args: Vec<OsString>) -> ExitCode {
+    if completions::answer(&args) {
+        return ExitCode::SUCCESS;
+    }
     let matches = Cli::command().get_matches_from(args);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let output = Output { json: cli.json, dry_run: cli.dry_run };
@@ -82,8 +88,25 @@ fn dispatch(context: &Context, output: &Output, command: Command) -> Result<Exit
         Command::Doctor => setup::doctor(context, output),
         Command::Template { action } => setup::template(context, output, action),
         Command::Statusline => Ok(status::line(context.caller.clone(), Some(context.cwd.clone()), output)),
+        Command::Watch if output.json || output.dry_run => {
+            Err(Error::usage("the live board has no --json or --dry-run").hint("Use `handoff status`."))
+        }
+        Command::Watch => crate::watch::run(context).map(|()| ExitCode::SUCCESS),
+        // Its errors are never JSON, since stdout belongs to the protocol.
+        Command::Mcp => Ok(crate::mcp::run(context)
+            .map_or_else(|error| Output { json: false, ..*output }.fail(&error), |()| ExitCode::SUCCESS)),
+        Command::Demo => demo::demo(output),
+        Command::Completions { shell } => completions::script(&shell),
+        Command::Man { markdown } => reference::manual(markdown),
+        Command::Schema => Ok(reference::schema()),
         Command::Hook { host, event } => Ok(crate::hook::run(&[&host, &event])),
     }
+}
+
+/// For generated files, which hold no user's text. A closed pipe is a quiet success.
+fn write_raw(bytes: &[u8]) -> ExitCode {
+    let _ = io::stdout().write_all(bytes);
+    ExitCode::SUCCESS
 }
 
 /// A file's name and text; `-` is stdin.

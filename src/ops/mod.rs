@@ -20,6 +20,7 @@ pub mod install;
 pub mod lesson;
 pub mod mode;
 pub mod note;
+pub mod outline;
 pub mod pause;
 mod pick;
 mod place;
