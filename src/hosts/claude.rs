@@ -40,7 +40,7 @@ static PROFILE: Profile = Profile {
         read: "Read Grep Glob LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill Agent Task Workflow \
                ListAgents SendMessage TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskOutput \
                TaskStop BashOutput KillShell AskUserQuestion EnterPlanMode ExitPlanMode ReportFindings \
-               ScheduleWakeup CronList StructuredOutput ListMcpResourcesTool ReadMcpResourceTool \
+               ScheduleWakeup CronList McpTaskCheck StructuredOutput ListMcpResourcesTool ReadMcpResourceTool \
                mcp__ide__getDiagnostics",
         write: "Write Edit MultiEdit NotebookEdit",
         shell: "Bash PowerShell Monitor",

@@ -1,0 +1,1 @@
+"""Runs real agent hosts offline, against a scripted model, in throwaway projects."""
