@@ -81,7 +81,7 @@ impl Host for Claude {
             .take_while(|record| !record.is("subtype", "compact_boundary"))
             .filter(|record| record.is("type", "assistant"))
             .find_map(|record| prompt_tokens(&record.object("message").object("usage")))?;
-        Usage::new(used, compacts_at(window))
+        Usage::new(used, compacts_at(window, used))
     }
 }
 
@@ -91,9 +91,10 @@ pub(super) fn prompt_tokens(usage: &Fields) -> Option<u64> {
     Some(parts.iter().filter_map(|key| usage.number(key)).fold(0, u64::saturating_add)).filter(|sum| *sum > 0)
 }
 
-/// By default the terminal program uses only part of a large window, and keeps room for the summary.
-pub(super) fn compacts_at(window: u64) -> u64 {
-    const LARGEST_DEFAULT_WINDOW: u64 = 400_000;
+/// By default it uses only part of a large window, and keeps room for the summary. No hook is told
+/// when it or its user raises that part, so a count that has outgrown one size implies the next.
+pub(super) fn compacts_at(window: u64, used: u64) -> u64 {
+    const SIZES: [u64; 2] = [400_000, 680_000];
     const RESERVE: u64 = 33_000;
-    window.min(LARGEST_DEFAULT_WINDOW).saturating_sub(RESERVE)
+    SIZES.into_iter().find(|size| used <= *size).unwrap_or(window).min(window).saturating_sub(RESERVE)
 }

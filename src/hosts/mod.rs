@@ -144,13 +144,15 @@ pub fn sender(named: &'static dyn Host, _event: &str, payload: &[u8]) -> Sender 
 pub fn status_line(payload: &[u8]) -> Option<StatusLineInput> {
     let fields = Fields::parse(payload).ok()?;
     let window = fields.object("context_window");
-    let (host, compacts_at): (&'static dyn Host, fn(u64) -> u64) = if window.has("displayed_context_limit") {
-        (&copilot::Copilot, copilot::compacts_at)
-    } else {
-        (&claude::Claude, claude::compacts_at)
-    };
-    let usage = claude::prompt_tokens(&window.object("current_usage"))
-        .zip(window.number("context_window_size"))
-        .and_then(|(used, size)| Usage::new(used, compacts_at(size)));
+    let is_copilot = window.has("displayed_context_limit");
+    let host: &'static dyn Host = if is_copilot { &copilot::Copilot } else { &claude::Claude };
+    let counts =
+        claude::prompt_tokens(&window.object("current_usage")).zip(window.number("context_window_size"));
+    let usage = counts.and_then(|(used, size)| {
+        Usage::new(
+            used,
+            if is_copilot { copilot::compacts_at(size) } else { claude::compacts_at(size, used) },
+        )
+    });
     Some(StatusLineInput { host, session: fields.text("session_id")?, cwd: fields.path("cwd"), usage })
 }

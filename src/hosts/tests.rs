@@ -255,6 +255,12 @@ fn usage_is_the_newest_whole_count_since_the_last_compaction() {
 }
 
 #[test]
+fn a_claude_window_that_outgrows_the_default_size_is_measured_against_the_next() {
+    let points = [50_000, 400_000, 410_000, 700_000].map(|used| claude::compacts_at(1_000_000, used));
+    assert_eq!(points, [367_000, 367_000, 647_000, 967_000]);
+}
+
+#[test]
 fn a_subagents_counts_are_not_the_windows() {
     let claude = records("claude", "\"type\": \"assistant\"");
     assert_eq!(usage("claude", &claude.replace("\"isSidechain\": false", "\"isSidechain\": true")), None);

@@ -5,6 +5,7 @@ mod briefing;
 mod context_watch;
 mod prompt;
 mod session;
+mod work;
 
 pub use before_tool::{failure, is_plain_read};
 
