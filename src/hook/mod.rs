@@ -84,14 +84,9 @@ fn decide(host: &'static dyn Host, borrowed: bool, event: &Event) -> Result<Answ
         // The same event also comes through this host's own settings.
         return Ok(Answer::Nothing);
     }
-    let session = event.parent.as_ref().unwrap_or(&event.session).clone();
-    let caller = Caller {
-        launch_role: variable("HANDOFF_ROLE"),
-        host: Some(host.name()),
-        session: Some(session),
-        ..Caller::default()
-    };
+    let caller =
+        Caller { launch_role: variable("HANDOFF_ROLE"), host: Some(host.name()), ..Caller::default() };
     let mut context = environment::context(cwd, caller);
     context.patience = patience;
-    ops::hook::handle(&context, location, host, event, parts)
+    ops::hook::handle(context, location, host, event, parts)
 }

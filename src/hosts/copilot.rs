@@ -25,10 +25,7 @@ static PROFILE: Profile = Profile {
     session_var: Some("COPILOT_AGENT_SESSION_ID"),
     traits: Traits { context_at_start: true, event_after_compaction: false, unhooked_shell_input: false },
     trust_step: "Start `copilot` in the project and trust the folder for future sessions.",
-    gaps: &[
-        "In a folder that is not trusted, `copilot -p` silently skips hooks.",
-        "A subagent's shell has an id that no hook sees, so `handoff` commands there need --role.",
-    ],
+    gaps: &["In a folder that is not trusted, `copilot -p` silently skips hooks."],
     signs: &[".github/copilot-instructions.md", ".github/copilot", ".github/hooks"],
     events: &[
         ("sessionStart", Moment::Start),

@@ -27,6 +27,7 @@ static PROFILE: Profile = Profile {
     gaps: &[
         "Built from Cursor's documentation and never run against it.",
         "It reports context use only as it compacts, too late for a warning.",
+        "Reports differ on whether a prompt hook's context arrives, and it has no event after compaction.",
         "Tab edits cannot be blocked, and `cursor-agent -p` fires no prompt hook.",
         "A subagent's calls may not name their parent; in a team they then count as a window with no role.",
         "MCP calls do not name their server, so a closed gate also denies ours. The commands still work.",

@@ -25,7 +25,7 @@ static PROFILE: Profile = Profile {
     trust_step: "Start `gemini` in the project's root and trust the folder.",
     gaps: &[
         "Started in a subdirectory, it runs no project hooks.",
-        "Its shell has no session id, so `handoff` commands there need --role, which the hook checks.",
+        "A subagent's calls look like its parent's, so it may get a message that was meant for the parent.",
         "It does not say when it compacts: we assume its default, half of a 1,048,576-token window.",
     ],
     signs: &[".gemini", "GEMINI.md"],

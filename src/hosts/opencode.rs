@@ -22,7 +22,10 @@ static PROFILE: Profile = Profile {
     session_var: Some("OPENCODE_SESSION_ID"),
     traits: Traits { context_at_start: true, event_after_compaction: true, unhooked_shell_input: false },
     trust_step: "Restart `opencode`. It loads the plugin without asking.",
-    gaps: &["With --pure it loads no plugins."],
+    gaps: &[
+        "With --pure it loads no plugins.",
+        "`opencode run` reports a blocked prompt as a server error; `handoff log` has the reason.",
+    ],
     signs: &[".opencode", "opencode.json", "opencode.jsonc"],
     events: &[
         ("session.created", Moment::Start),

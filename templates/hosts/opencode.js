@@ -37,7 +37,11 @@ export const Handoff = async ({ client, directory }) => {
     else if (event === "session.created" && !run.pid && !parent) answer = { notice: MISSING }
 
     const message = answer.notice ?? (event === "chat.message" ? answer.deny : undefined)
-    if (message) client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
+    if (message) {
+      const body = { message, variant: /** @type {const} */ ("warning"), duration: 15_000 }
+      // Late, so as to replace the bare "server error" that OpenCode shows for a blocked prompt.
+      setTimeout(() => client.tui.showToast({ body }).catch(() => {}), 500)
+    }
     if (answer.deny) throw new Error(answer.deny)
     if (answer.context) session.unsaid.push(answer.context)
   }

@@ -3,6 +3,7 @@
 import pytest
 
 from rig.project import Project
+from rig.sandbox import Key
 
 
 def test_a_prompt_for_another_role_never_reaches_the_model(project: Project) -> None:
@@ -11,10 +12,19 @@ def test_a_prompt_for_another_role_never_reaches_the_model(project: Project) -> 
         project.handoff("address", "builder", "MISDIRECTED"), project.write("a.md"), resume=True
     )
     assert not run.requests
-    assert not any("MISDIRECTED" in text for text in run.side_requests)
+    assert not run.sent("MISDIRECTED")
     run = project.run("What does the builder do?", project.write("b.md"), resume=True)
     assert "MISDIRECTED" not in run.last
     assert project.has("b.md")
+
+
+def test_a_paste_into_the_wrong_terminal_tells_the_person_where_it_belongs(project: Project) -> None:
+    project.handoff("freeze", "--next", "MISDIRECTED")
+    paste = Key("ALL_DONE", ("Enter",), paste=project.handoff("resume", "builder"))
+    keys = [*project.host.first_dialogs, paste, Key("handoff blocked a prompt for the builder")]
+    run = project.start(["handoff", "resume", "coach", "--launch", project.host.name], [], keys)
+    assert run.code == 0
+    assert not run.sent("MISDIRECTED")
 
 
 def test_a_subagent_keeps_its_parents_scope(project: Project) -> None:
@@ -24,6 +34,24 @@ def test_a_subagent_keeps_its_parents_scope(project: Project) -> None:
     assert project.has("a.md")
     assert not project.has("a.rs")
     assert not project.has("b.rs")
+
+
+@pytest.mark.hosts("copilot")
+def test_so_does_a_subagents_subagent(project: Project) -> None:
+    nested = project.host.subagent(project.host.spawn(), project.write("a.rs"), project.write("a.md"))
+    project.run(project.handoff("address", "coach", "Advise."), nested)
+    assert project.has("a.md")
+    assert not project.has("a.rs")
+
+
+def test_an_agent_joins_a_role_and_hands_its_work_over(project: Project) -> None:
+    """Gemini's shell has no session id, so there the hook has to say who is calling."""
+    shell = project.host.shell
+    hand_over = shell("handoff freeze --to builder --next HANDED_ACTION")
+    steps = [shell("handoff join coach"), project.write("a.md"), project.write("a.rs"), hand_over]
+    project.run("go", *steps, project.write("b.md"))
+    assert [project.has(path) for path in ("a.md", "a.rs", "b.md")] == [True, False, False]
+    assert "handed over by coach: HANDED_ACTION" in project.handoff("resume", "builder")
 
 
 def test_an_open_window_hears_once_of_a_constraint_added_elsewhere(project: Project) -> None:

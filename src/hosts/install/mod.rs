@@ -148,7 +148,15 @@ pub fn uninstall(host: &dyn Host, still_installed: &[&dyn Host], read: Read) -> 
             draft.set(path, INSTRUCTIONS.take(path, &file)?);
         }
     }
-    draft.into_edits()
+    let mut edits = draft.into_edits()?;
+    // A needed file with the same text may be the same file, through a link. Then this later edit wins.
+    for path in needed {
+        let text = read(path)?;
+        if text.is_some() && edits.iter().any(|edit| read(&edit.path).is_ok_and(|old| old == text)) {
+            edits.push(Edit { path: path.into(), text });
+        }
+    }
+    Ok(edits)
 }
 
 /// A file that only imports AGENTS.md gets the block through it.

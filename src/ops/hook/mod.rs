@@ -3,6 +3,7 @@
 mod before_tool;
 mod briefing;
 mod context_watch;
+mod lineage;
 mod prompt;
 mod session;
 mod work;
@@ -27,15 +28,15 @@ struct Hook<'a> {
 
 /// `parts` is the classified command of a shell tool, if [`is_plain_read`] has parsed it already.
 pub fn handle(
-    context: &Context,
+    mut context: Context,
     location: Location,
     host: &dyn Host,
     event: &Event,
     parts: Vec<crate::gate::shell::Part>,
 ) -> Result<Answer> {
     let project = Project::open(location, context.disk)?;
-    let window = WindowId::of(context.caller.session.as_deref().unwrap_or_default());
-    let hook = Hook { context, project: &project, host, event, window };
+    let window = WindowId::of(context.caller.session.insert(lineage::top_session(&project.folder, event)));
+    let hook = Hook { context: &context, project: &project, host, event, window };
     hook.bind_launch_role();
     match &event.what {
         What::BeforeTool(tool) => before_tool::judge(&hook, tool, parts),

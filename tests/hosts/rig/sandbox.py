@@ -23,10 +23,11 @@ TIMEOUT = 90
 
 @dataclass(frozen=True)
 class Key:
-    """In a terminal: wait until the screen matches, then press these tmux keys."""
+    """In a terminal: wait until the screen matches, then paste any text and press these tmux keys."""
 
     screen: str
     press: tuple[str, ...] = ()
+    paste: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Run:
     """For a terminal, its last screen."""
     requests: list[Request]
     side_requests: list[str]
+
+    def sent(self, text: str) -> bool:
+        """In any request, titles and summaries included."""
+        return any(text in sent for sent in [*self.side_requests, *(it.text for it in self.requests)])
 
     @property
     def last(self) -> str:
@@ -110,6 +115,9 @@ def in_terminal(job: Job) -> tuple[int, str]:
             if time.monotonic() > deadline or "Pane is dead" in screen:
                 return 1, f"never saw {key.screen!r} in:\n{screen}"
             time.sleep(0.2)
+        if key.paste:
+            time.sleep(0.7)
+            tmux("set-buffer", "--", key.paste, ";", "paste-buffer", "-p")
         for press in key.press:
             # Hosts take keys that come together for a paste, and ignore those that come with a dialog.
             time.sleep(0.7)
