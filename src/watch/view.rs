@@ -175,6 +175,7 @@ fn event(app: &App, entry: &Entry, width: usize) -> Line<'static> {
     let receiver = entry.to.as_ref().filter(|_| ["freeze", "done"].contains(&entry.verb.as_str()));
     let who = match receiver {
         Some(to) => cell(&format!("{} → {to}", entry.by), WHO).cyan(),
+        None if entry.verb == "blocked" => cell("wrong paste, stopped", WHO).yellow(),
         None => cell(&format!("{}: {}", entry.by, entry.verb), WHO).into(),
     };
     let age = format!("{:>4}  ", short_age(app.now - entry.at));
