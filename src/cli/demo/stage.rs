@@ -85,7 +85,7 @@ impl Stage {
             _ => Vec::new(),
         };
         let event = Event::new(window.into(), what);
-        ops::hook::handle(&self.caller(window), Location::at(&self.root), hosts::all()[0], &event, parts)
+        ops::hook::handle(self.caller(window), Location::at(&self.root), hosts::all()[0], &event, parts)
     }
 
     pub fn scene(&mut self, title: &'static str) {
