@@ -13,6 +13,8 @@ use crate::mirror::lines::{Kind, Line, front_matter, key_of, lines};
 use crate::text::clip;
 
 const MAX_WARNINGS: usize = 20;
+/// Each note is a write of its own, so the rest are joined into one.
+const MAX_NOTES: usize = 10;
 
 pub fn read_freeze(name: &str, text: &str) -> Result<Intake> {
     let lines = lines(text);
@@ -29,6 +31,10 @@ pub fn read_freeze(name: &str, text: &str) -> Result<Intake> {
         }
     }
     intake.warnings.truncate(MAX_WARNINGS);
+    if intake.notes.len() > MAX_NOTES {
+        let rest = intake.notes.split_off(MAX_NOTES).join("\n");
+        intake.notes.push(rest);
+    }
     if entries.iter().all(|entry| entry.label.is_empty()) && !intake.notes.is_empty() {
         intake
             .warnings

@@ -9,6 +9,8 @@ use crate::model::{Config, FORMAT, Layout, Role, role};
 use crate::text;
 
 const NAME: &str = Layout::CONFIG;
+/// The parser takes some thirty times the size of a file before it looks at its nesting.
+const LIMIT: usize = 1 << 20;
 const MEND: &str = "Mend that line.";
 const UPGRADE: &str = "Upgrade handoff to open this project.";
 
@@ -28,6 +30,11 @@ pub fn parse(text: &str) -> Result<Config> {
         format: u32,
     }
     let text = text::without_bom(text);
+    if text.len() > LIMIT {
+        return Err(
+            Error::at(NAME, 1, "the file is over the limit of 1 MB").hint("Keep only settings in it.")
+        );
+    }
     conflict::check(NAME, text)?;
     let parsed = toml::from_str::<Config>(text);
     let format = parsed

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::conflict;
 use crate::error::{Error, Result};
@@ -15,6 +15,7 @@ pub const FRONT_MATTER_LIMIT: usize = 32 << 10;
 /// What our own keys may take, leaving room for other people's.
 pub const OWN_KEYS_LIMIT: usize = 24 << 10;
 pub const REPAIR: &str = "Mend that line, or run `handoff repair`.";
+const UNKEYED: &str = "the front matter is not one `key: value` to a line";
 const BEGIN: &str = "<!-- handoff:begin";
 const END: &str = "<!-- handoff:end";
 const NOTES: &str = "## Notes";
@@ -70,6 +71,13 @@ impl<'a> Document<'a> {
             return Err(Error::at(name, first_line, "the front matter is over the limit of 32 KB")
                 .hint("Move long text below it, or run `handoff repair`."));
         }
+        // Valid YAML, but a key cannot be set in it without breaking it.
+        let is_unkeyed = |line: &markdown::Line| {
+            line.text.starts_with(['{', '?']) || line.text.starts_with("---") || line.text.starts_with("...")
+        };
+        if let Some(line) = markdown::lines(&text[yaml.clone()]).find(is_unkeyed) {
+            return Err(Error::at(name, first_line + line.number - 1, UNKEYED).hint(REPAIR));
+        }
         Ok(Self { name, text, yaml, first_line })
     }
 
@@ -108,6 +116,10 @@ impl<'a> Document<'a> {
         }
         let keys: Vec<_> = changed.iter().map(|entry| entry.0).collect();
         let yaml = yaml::set_keys(&self.normal_yaml(&keys), &changed);
+        // Such as when the old value held an anchor that another key uses.
+        let prose = yaml::quote_prose(self.name, &yaml, self.first_line, |_| false)?;
+        yaml::parse::<IgnoredAny>(self.name, &prose, self.first_line)
+            .map_err(|_| Error::at(self.name, self.first_line, UNKEYED).hint(REPAIR))?;
         let yaml = text::with_endings(&yaml, &self.text[self.yaml.clone()], text::line_ending(self.text));
         if yaml.len() > FRONT_MATTER_LIMIT {
             return Err(Error::at(

@@ -45,8 +45,11 @@ fn a_state_file_past_16_mb_is_refused_unread() {
 #[test]
 fn deep_nesting_in_the_config_is_refused() {
     let project = project();
-    project.append("handoff.toml", &format!("a = {}", "[".repeat(200_000)));
-    capped(&project, "handoff gate").refused().says("handoff.toml:").says("depth");
+    let config = project.read("handoff.toml");
+    for (depth, why) in [(500_000, "depth"), (12_000_000, "1 MB")] {
+        project.write("handoff.toml", format!("{config}a = {}", "[".repeat(depth)));
+        capped(&project, "handoff gate").refused().says("handoff.toml:").says(why);
+    }
 }
 
 #[test]
@@ -130,4 +133,13 @@ fn long_files_below_the_limits_take_linear_work() {
     assert!(
         project.mentions("archive", "- step 39999\n") && project.read(HANDOFF).contains("> typed 39999\n")
     );
+}
+
+#[test]
+fn many_unknown_keys_take_linear_work() {
+    let project = project();
+    let keys: String = (0..20_000).map(|number| format!("k{number}: v\n")).collect();
+    project.write("in.yaml", format!("next: go\n{keys}"));
+    capped(&project, "handoff freeze --from in.yaml").ok();
+    assert_eq!(project.read(HANDOFF).matches(": v\n").count(), 20_000);
 }
