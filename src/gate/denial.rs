@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::model::{Board, Config, FileKind, Layout, Permission, Role, Status};
 use crate::text::{clip, one_line, some_of};
 
+const REPAIR: &str = "Run `handoff repair`, then tell the user.";
 const ASK: &str = "Tell the user, and wait.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,13 +77,14 @@ impl Denial {
     }
 
     pub fn damaged(fault: &Error) -> Self {
-        let hint = fault.hint.as_deref().unwrap_or("Run `handoff doctor`.");
-        let agent = if fault.message.starts_with(Layout::CONFIG) && !hint.contains("repair") {
-            ASK
-        } else {
-            "Run `handoff repair`, then tell the user."
+        let hint = fault.hint.as_deref().unwrap_or("Mend it.");
+        let needs_person = [Layout::CONFIG, "cannot ", "a write "].iter().any(|start| fault.message.starts_with(start));
+        let (agent, person) = match (hint.contains("handoff repair"), needs_person) {
+            (true, _) => (REPAIR, hint.into()),
+            (false, false) => (REPAIR, format!("{hint} Or run `handoff repair`.")),
+            (false, true) => (ASK, hint.into()),
         };
-        Self::new(Rule::Damaged, brief(&fault.message), agent, hint)
+        Self::new(Rule::Damaged, brief(&fault.message), agent, person)
     }
 
     pub(super) fn paused(layout: &Layout, status: &Status) -> Self {
