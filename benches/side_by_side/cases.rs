@@ -177,7 +177,7 @@ fn reading() -> Vec<Case> {
         Case::new("MCP tool list", Call::Mcp { method: "tools/list", params: json!({}) }, "freeze"),
         tool("status", json!({}), "Retry"),
         tool("resume", json!({}), "Retry"),
-        tool("gate", json!({ "path": "src/a.rs" }), "llowed"),
+        tool("gate", json!({ "paths": ["src/a.rs"] }), "llowed"),
         tool("search", json!({ "words": "webhook timeout" }), "webhook"),
         tool("incident", json!({ "action": "list" }), "result"),
     ]

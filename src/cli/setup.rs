@@ -1,5 +1,6 @@
 //! `init`, hosts and templates.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
@@ -45,6 +46,7 @@ pub fn init(context: &Context, output: &Output, InitArgs { team, dir, local }: I
             return format!("handoff is set up in {} already, so nothing changed.", done.root);
         }
         let mut text = output.written(&outcome.edits);
+        text.extend((context.cwd != Path::new(&done.root)).then(|| format!("The project's root is {}\n", done.root)));
         text.extend(done.checks.iter().map(|found| format!("From {}, `handoff done` will run: {}\n", found.source, found.check.run)));
         text.extend(done.checks.is_empty().then_some("Found no test command. Add [[checks]] to handoff.toml, so that `handoff done` can verify work.\n"));
         let start = match done.team {

@@ -78,7 +78,8 @@ impl Denial {
 
     pub fn damaged(fault: &Error) -> Self {
         let hint = fault.hint.as_deref().unwrap_or("Mend it.");
-        let needs_person = [Layout::CONFIG, "cannot ", "a write "].iter().any(|start| fault.message.starts_with(start));
+        let needs_person =
+            [Layout::CONFIG, "cannot ", "a write "].iter().any(|start| fault.message.starts_with(start));
         let (agent, person) = match (hint.contains("handoff repair"), needs_person) {
             (true, _) => (REPAIR, hint.into()),
             (false, false) => (REPAIR, format!("{hint} Or run `handoff repair`.")),

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -36,10 +38,14 @@ pub struct Proposed {
 }
 
 pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>> {
-    let top = git::checkout(&context.cwd).map(|checkout| checkout.top);
+    // A repository of dotfiles does not make the home folder the project.
+    let is_home = |top: &Path| context.home.as_deref() == Some(top) && top != context.cwd;
+    let checkout = git::checkout(&context.cwd).filter(|checkout| !is_home(&checkout.top));
+    let top = checkout.as_ref().map(|checkout| &checkout.top);
+    let main = checkout.as_ref().filter(|checkout| checkout.linked).and_then(git::Checkout::main_worktree);
     // A project above this repository is somebody else's.
-    let is_ours = |found: &Location| top.as_ref().is_none_or(|top| found.here.starts_with(top));
-    let root = top.as_ref().unwrap_or(&context.cwd);
+    let is_ours = |found: &Location| top.is_none_or(|top| found.here.starts_with(top));
+    let root = main.as_ref().or(top).unwrap_or(&context.cwd);
     if !context.dry_run {
         Project::recover_unopened(&Folder::new(root, context.disk))?;
     }

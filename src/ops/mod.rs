@@ -35,6 +35,7 @@ pub mod statusline;
 pub mod task;
 pub mod template;
 mod transaction;
+mod unfrozen;
 pub mod window;
 
 pub use context::{Caller, Context};

@@ -66,9 +66,7 @@ pub fn repair(context: &Context) -> Result<Outcome<Repaired>> {
                 handoff(state, role, text)
             });
         }
-        for fault in state.tasks().faults {
-            let path =
-                fault.message.split(".md:").next().map(|stem| format!("{stem}.md")).unwrap_or_default();
+        for (path, fault) in state.tasks().faults {
             mend(state, path.clone(), Some(fault.clone()), &|state, text| {
                 task(state, &path, text).map_err(|_| fault.clone().hint("Mend that line."))
             });

@@ -187,7 +187,10 @@ pub(super) fn alerts(state: &State) -> Vec<String> {
             || *role == state.config.default_role
             || state.project.folder.exists(&super::freeze::SetAside::path_for(role))
         {
-            super::pick::add_new(&mut alerts, &resume::newer_records(state, role, pointer.updated_at()));
+            super::pick::add_new(
+                &mut alerts,
+                &super::unfrozen::newer_records(state, role, pointer.updated_at()),
+            );
         }
     }
     alerts

@@ -135,7 +135,7 @@ pub fn show(context: &Context, id: &str) -> Result<Outcome<Shown>> {
 pub fn list(context: &Context, filter: &Filter) -> Result<Outcome<Vec<Listed>>> {
     read(context, |state| {
         let store::task_index::Tasks { mut tasks, faults } = state.tasks();
-        faults.iter().take(10).for_each(|fault| state.warn(fault.with_hint()));
+        faults.values().take(10).for_each(|fault| state.warn(fault.with_hint()));
         let (done, owner) = (done_ids(&tasks), filter.owner.as_deref().map(role::fold));
         tasks.retain(|task| {
             filter.status.map_or(filter.all || task.is_open(), |status| task.status == status)

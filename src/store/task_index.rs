@@ -1,7 +1,7 @@
 //! All tasks at once. A disposable cache saves reading each file, and every entry is checked against
 //! its file's size, identity and change time on every use, so no answer is ever stale.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 
 use chrono::{DateTime, Utc};
@@ -24,8 +24,8 @@ struct Cached(String, Stamp, Option<Task>);
 #[derive(Default)]
 pub struct Tasks {
     pub tasks: Vec<Task>,
-    /// Task files that cannot be read.
-    pub faults: Vec<Error>,
+    /// Task files that cannot be read, by path.
+    pub faults: BTreeMap<String, Error>,
 }
 
 pub fn load(project: &Project, now: DateTime<Utc>) -> Tasks {
@@ -51,7 +51,7 @@ pub fn load(project: &Project, now: DateTime<Utc>) -> Tasks {
                 learnt = true;
             }
             Ok(task) => found.tasks.extend(task),
-            Err(fault) => found.faults.push(fault),
+            Err(fault) => drop(found.faults.insert(path, fault)),
         }
     }
     // A few files are read faster than a cache is written.

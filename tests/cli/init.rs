@@ -24,6 +24,18 @@ fn init_twice_changes_nothing() {
 }
 
 #[test]
+fn init_sets_up_the_main_worktree_but_never_the_home_folder_by_accident() {
+    let project = Project::repository();
+    project.sh("git worktree add -q ../side").ok();
+    project.cd("../side/src").sh("handoff init").ok().says("root is");
+    assert!(project.exists("handoff.toml"));
+
+    let project = Project::empty();
+    project.sh("git init -q ~ && GIT_CEILING_DIRECTORIES= handoff init").ok();
+    assert!(project.exists("handoff.toml"));
+}
+
+#[test]
 fn somebody_elses_status_is_never_overwritten() {
     let project = Project::repository();
     project.write("USER_STATUS.md", "# User statuses\n\nOnline or away.\n");
