@@ -31,6 +31,26 @@ pub fn redact(text: &str) -> (Cow<'_, str>, Vec<&'static str>) {
     (text, kinds)
 }
 
+/// Makes one item again of a private key that was read as an item a line, so that `redact` can find it.
+pub fn rejoin_keys(items: &mut Vec<String>) {
+    let text = items.join("\n");
+    let mut keys = Vec::<Range<usize>>::new();
+    for (at, _) in text.match_indices("-----") {
+        let floor = keys.last().map_or(0, |key| key.end);
+        keys.extend((at >= floor).then(|| private_key::find(&text, at, floor)).flatten().map(|(key, _)| key));
+    }
+    let (mut keys, mut start) = (keys.into_iter().peekable(), 0);
+    for item in std::mem::take(items) {
+        while keys.next_if(|key| key.end <= start).is_some() {}
+        let continues_key = keys.peek().is_some_and(|key| key.start < start);
+        start += item.len() + 1;
+        match items.last_mut().filter(|_| continues_key) {
+            Some(last) => last.extend(["\n", &item]),
+            None => items.push(item),
+        }
+    }
+}
+
 fn pass(text: &str, kinds: &mut Vec<&'static str>) -> Option<String> {
     let bytes = text.as_bytes();
     let mut clean = String::new();
