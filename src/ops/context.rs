@@ -53,6 +53,11 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn project(&self) -> Result<Project<'a>> {
+        self.project_as_found()?.recovered()
+    }
+
+    /// For a caller that goes on to take the lock, which recovers.
+    pub(super) fn project_as_found(&self) -> Result<Project<'a>> {
         Project::open(Location::require(&self.cwd)?, self.disk)
     }
 }

@@ -71,7 +71,7 @@ pub fn write<T>(
     verb: &str,
     plan: impl FnMut(&mut State) -> Result<T>,
 ) -> Result<Outcome<T>> {
-    write_in(context, &context.project()?, verb, plan)
+    write_in(context, &context.project_as_found()?, verb, plan)
 }
 
 pub fn write_in<T>(
@@ -80,11 +80,20 @@ pub fn write_in<T>(
     verb: &str,
     plan: impl FnMut(&mut State) -> Result<T>,
 ) -> Result<Outcome<T>> {
-    let actor = Actor::of(context, project);
+    let mut actor = Actor::of(context, project);
     if context.dry_run {
         return commit(context, project, None, &actor, verb, plan);
     }
     let writer = project.lock(context.patience)?;
+    // The writes that this one waited for, or finished, may have changed the roles or who holds them.
+    let reopened = project.reopened()?;
+    let project = reopened.as_ref().unwrap_or(project);
+    let writer = writer.on(project);
+    if let Some(binding) =
+        actor.window.as_ref().filter(|_| actor.bound).and_then(|window| window.binding(&project.folder))
+    {
+        actor.superseded = binding.superseded;
+    }
     super::freeze::file_waiting(context, project, &writer);
     commit(context, project, Some(&writer), &actor, verb, plan)
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,6 +32,17 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// The name under which a file waits for its rename. It is always the same, so a second try clears the first's.
+pub fn staged(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    format!("{}.{name}.handoff-tmp", &path[..path.len() - name.len()])
+}
+
+/// Unlocked writers may race, so each needs a name of its own.
+fn unique(path: &str) -> String {
+    format!("{path}.{:x}.tmp", fastrand::u64(..))
+}
+
 fn cannot(verb: &str, path: &str, error: &io::Error) -> Error {
     let hint = match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "Free some disk space, then try again.",
@@ -50,8 +62,22 @@ impl<'a> Folder<'a> {
         Self::new(path, self.disk)
     }
 
+    pub(super) fn disk(&self) -> &'a dyn Disk {
+        self.disk
+    }
+
     pub fn exists(&self, path: &str) -> bool {
         fs::symlink_metadata(self.path.join(path)).is_ok()
+    }
+
+    /// A link to one is not.
+    pub fn is_file(&self, path: &str) -> bool {
+        fs::symlink_metadata(self.path.join(path)).is_ok_and(|found| found.is_file())
+    }
+
+    /// A link to one is not.
+    pub fn is_dir(&self, path: &str) -> bool {
+        fs::symlink_metadata(self.path.join(path)).is_ok_and(|found| found.is_dir())
     }
 
     fn bytes(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
@@ -87,8 +113,12 @@ impl<'a> Folder<'a> {
     }
 
     /// Tells this `.handoff/local` from one that came with a clone or a copy.
+    /// Inode numbers are reused and can be guessed, so the moment of its birth counts too, where that is kept.
     pub fn identity(&self) -> u64 {
-        fs::symlink_metadata(self.path.join(Layout::LOCAL)).map_or(0, |metadata| platform::file_id(&metadata))
+        fs::symlink_metadata(self.path.join(Layout::LOCAL)).map_or(0, |metadata| {
+            let born = metadata.created().ok().and_then(|born| born.duration_since(UNIX_EPOCH).ok());
+            platform::file_id(&metadata).rotate_left(32) ^ born.map_or(0, |born| born.as_nanos() as u64)
+        })
     }
 
     /// Refuses a path that is not plainly below this folder.
@@ -126,10 +156,10 @@ impl<'a> Folder<'a> {
 
     fn hide_local(&self) -> Result<()> {
         let path = local(".gitignore");
-        if fs::symlink_metadata(self.path.join(&path)).is_ok_and(|file| file.len() > 0) {
+        if fs::symlink_metadata(self.path.join(&path)).is_ok_and(|file| file.is_file() && file.len() > 0) {
             return Ok(());
         }
-        self.swap(&path, b"*\n", true)
+        self.swap(&path, &unique(&path), b"*\n", true)
     }
 
     /// Writes `bytes` beside `path` under the name `temporary`, with the mode that `path` has.
@@ -147,17 +177,22 @@ impl<'a> Folder<'a> {
         })
     }
 
-    fn swap(&self, path: &str, bytes: &[u8], sync: bool) -> Result<()> {
-        // Unlocked writers may race here, so each needs a name of its own.
-        let temporary = format!("{path}.{:x}.tmp", fastrand::u64(..));
-        self.stage(path, &temporary, bytes, sync)?;
-        self.rename(&temporary, path).inspect_err(|_| self.discard(&temporary))
+    /// Makes a file under its own name, where readers can tell a torn one.
+    pub fn create(&self, path: &str, bytes: &[u8], sync: bool) -> Result<()> {
+        self.disk
+            .create(&self.path.join(path), bytes, None, sync)
+            .map_err(|error| cannot("write", path, &error))
     }
 
-    /// Replaces one file atomically, and durably if `sync`.
+    fn swap(&self, path: &str, temporary: &str, bytes: &[u8], sync: bool) -> Result<()> {
+        self.stage(path, temporary, bytes, sync)?;
+        self.rename(temporary, path).inspect_err(|_| self.discard(temporary))
+    }
+
+    /// Replaces one file atomically, and durably if `sync`. Only unsynced files may have several writers at once.
     pub fn put(&self, path: &str, bytes: &[u8], sync: bool) -> Result<()> {
         self.prepare(path)?;
-        self.swap(path, bytes, sync)?;
+        self.swap(path, &if sync { staged(path) } else { unique(path) }, bytes, sync)?;
         if sync { self.sync_dir(parent(path)) } else { Ok(()) }
     }
 

@@ -3,8 +3,8 @@
 
 use std::fs::File;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, local};
 use crate::error::Result;
@@ -15,7 +15,15 @@ const DIR: &str = ".handoff/local/pending";
 pub struct Pending<'a> {
     folder: Folder<'a>,
     id: String,
-    _lock: File,
+    lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<T> {
+    /// One that came with a clone or a copy can be read, but is never filed.
+    identity: u64,
+    #[serde(flatten)]
+    record: T,
 }
 
 fn path(id: &str, extension: &str) -> String {
@@ -29,22 +37,39 @@ pub fn location(folder: &Folder, id: &str) -> String {
 impl<'a> Pending<'a> {
     pub fn save(folder: &Folder<'a>, id: &str, record: &impl Serialize) -> Result<Self> {
         let lock = folder.open_lock(&path(id, "lock"))?;
-        // Without the lock another process may file the record first, which is harmless.
+        // Nobody else knows the id yet. Where locks do not work, nobody can adopt the record either.
         let _ = lock.try_lock();
-        let pending = Self { folder: folder.clone(), id: id.into(), _lock: lock };
-        pending.update(record).inspect_err(|_| folder.discard(&path(id, "lock")))?;
-        Ok(pending)
+        let pending = Self { folder: folder.clone(), id: id.into(), lock };
+        match pending.update(record) {
+            // If only the last sync failed the record is there, and letting go of it would have it filed twice.
+            Err(error) if !folder.exists(&path(id, "json")) => {
+                folder.discard(&path(id, "lock"));
+                Err(error)
+            }
+            _ => Ok(pending),
+        }
     }
 
-    /// A record that its writer has left behind.
+    /// A record that was saved in this very folder, and that its writer has left behind.
     pub fn adopt(folder: &Folder<'a>, id: &str) -> Option<Self> {
+        let saved: Saved<()> = folder.record(&path(id, "json")).ok()??;
+        (saved.identity == folder.identity()).then_some(())?;
         let lock = folder.open_lock(&path(id, "lock")).ok()?;
         lock.try_lock().ok()?;
-        Some(Self { folder: folder.clone(), id: id.into(), _lock: lock })
+        let pending = Self { folder: folder.clone(), id: id.into(), lock };
+        if folder.exists(&path(id, "json")) {
+            return Some(pending);
+        }
+        pending.settle();
+        None
     }
 
     pub fn update(&self, record: &impl Serialize) -> Result<()> {
-        self.folder.put_record(&path(&self.id, "json"), record, true)
+        self.folder.put_record(
+            &path(&self.id, "json"),
+            &Saved { identity: self.folder.identity(), record },
+            true,
+        )
     }
 
     pub fn path(&self) -> String {
@@ -55,13 +80,16 @@ impl<'a> Pending<'a> {
         self.folder.path == dir
     }
 
-    pub fn exists(&self) -> bool {
-        self.folder.exists(&path(&self.id, "json"))
-    }
-
     pub fn settle(self) {
         self.folder.discard(&path(&self.id, "json"));
         self.folder.discard(&path(&self.id, "lock"));
+    }
+}
+
+impl Drop for Pending<'_> {
+    /// Closing is not enough while a child that another thread is starting still shares the file.
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
     }
 }
 

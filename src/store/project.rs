@@ -23,7 +23,12 @@ pub struct Project<'a> {
     pub config_fault: Option<Error>,
     /// Git took `handoff.toml` away, as a checkout of a branch from before `init` does.
     pub swept: bool,
+    /// What reading `handoff.toml` gave. `None` before `init`.
+    source: Option<Result<Option<String>>>,
 }
+
+/// A look that a finished write spoilt is repeated this often even when patience has run out.
+const LOOKS: usize = 4;
 
 /// Holds the lock.
 pub struct Writer<'a> {
@@ -62,6 +67,7 @@ impl<'a> Project<'a> {
     pub fn open(location: Location, disk: &'a dyn Disk) -> Result<Self> {
         let folder = Folder::new(&location.root, disk);
         let text = folder.read(Layout::CONFIG);
+        let source = Some(text.clone());
         let swept = matches!(text, Ok(None));
         let missing = || {
             Error::failed(format!("{} is missing", Layout::CONFIG))
@@ -76,20 +82,40 @@ impl<'a> Project<'a> {
                 (config, Some(fault).filter(|_| !swept))
             }
         };
-        Ok(Self { config_fault, swept, ..Self::with_config(location, disk, config) })
+        Ok(Self { config_fault, swept, source, ..Self::with_config(location, disk, config) })
     }
 
     /// A project whose `handoff.toml` is yet to be written.
     pub fn with_config(location: Location, disk: &'a dyn Disk, config: Config) -> Self {
         let folder = Folder::new(&location.root, disk);
-        Self { location, folder, layout: config.layout(), config, config_fault: None, swept: false }
+        Self {
+            location,
+            folder,
+            layout: config.layout(),
+            config,
+            config_fault: None,
+            swept: false,
+            source: None,
+        }
+    }
+
+    /// The project with its new settings, if `handoff.toml` has changed since it was opened.
+    pub fn reopened(&self) -> Result<Option<Self>> {
+        let has_changed = self.source.as_ref().is_some_and(|old| *old != self.folder.read(Layout::CONFIG));
+        has_changed.then(|| Self::open(self.location.clone(), self.folder.disk())).transpose()
+    }
+
+    /// Finishes an interrupted write if it can, since that may change the settings.
+    pub fn recovered(self) -> Result<Self> {
+        let was_interrupted = self.folder.exists(JOURNAL) && self.lock(Duration::ZERO).is_ok();
+        Ok(if was_interrupted { self.reopened()?.unwrap_or(self) } else { self })
     }
 
     /// Finishes an `init` that was interrupted before `handoff.toml` appeared.
     pub fn recover_unopened(folder: &Folder) -> Result<()> {
         if folder.exists(JOURNAL) {
             let _lock = lock(folder, Duration::from_secs(10))?;
-            journal::recover(folder, None)?;
+            journal::recover(folder)?;
         }
         Ok(())
     }
@@ -97,21 +123,28 @@ impl<'a> Project<'a> {
     /// Runs `look` on the files as they stand between two operations.
     ///
     /// A look that overlapped a write finds either its journal or a changed ledger, and is repeated.
+    /// Writers can follow each other for longer than a hook may wait, so after a short while a look also
+    /// stands beside a running write that cannot change the gate's verdict.
     pub fn read<T>(&'a self, patience: Duration, mut look: impl FnMut(Files<'a>) -> T) -> Result<T> {
-        let start = Instant::now();
+        let (start, mut spoilt) = (Instant::now(), 0);
         loop {
             let ledger = Ledger::load(&self.folder)?;
             let seen = look(Files::new(self, ledger.clone()));
-            let obstacle = if self.folder.exists(JOURNAL) {
-                self.lock(Duration::ZERO).err()
-            } else if Ledger::load(&self.folder)? == ledger {
+            let attempt = self.folder.exists(JOURNAL).then(|| self.lock(Duration::ZERO).map(drop));
+            let stands = attempt.as_ref().is_none_or(|attempt| {
+                *attempt == Err(busy())
+                    && start.elapsed() >= patience / 16
+                    && journal::leaves_gate_alone(&self.folder)
+            });
+            if stands && Ledger::load(&self.folder)? == ledger {
                 return Ok(seen);
-            } else {
-                None
-            };
-            if start.elapsed() >= patience {
+            }
+            let obstacle = attempt.and_then(Result::err);
+            let is_over = stands || obstacle.is_none() || !self.folder.exists(JOURNAL);
+            spoilt += usize::from(is_over && start.elapsed() >= patience);
+            if spoilt > LOOKS || !is_over && start.elapsed() >= patience {
                 return Err(obstacle.unwrap_or_else(busy));
-            } else if obstacle.is_some() {
+            } else if !is_over {
                 sleep(Duration::from_micros(500));
             }
         }
@@ -124,15 +157,20 @@ impl<'a> Project<'a> {
 
     pub fn lock(&'a self, patience: Duration) -> Result<Writer<'a>> {
         let lock = lock(&self.folder, patience)?;
-        journal::recover(&self.folder, Some(&self.config))?;
+        journal::recover(&self.folder)?;
         Ok(Writer { project: self, _lock: lock })
     }
 }
 
 impl<'a> Writer<'a> {
+    /// The same lock, for the project as it was reopened.
+    pub fn on(self, project: &'a Project<'a>) -> Self {
+        Self { project, ..self }
+    }
+
     /// An earlier operation under this lock may have failed part-way, so it is finished first.
     pub fn files(&self) -> Result<Files<'a>> {
-        journal::recover(&self.project.folder, Some(&self.project.config))?;
+        journal::recover(&self.project.folder)?;
         Ok(Files::new(self.project, Ledger::load(&self.project.folder)?))
     }
 

@@ -100,7 +100,11 @@ pub(super) fn freeze_with(
         (draft.save(), seen.join())
     });
     draft.take_in(seen.unwrap_or_default());
-    draft.file(&project, pending?, also)
+    match pending {
+        Ok(pending) => draft.file(&project, pending, also),
+        // A record that cannot be saved on its own may still be filed.
+        Err(unsaved) => draft.file(&project, None, also).map_err(|_| unsaved),
+    }
 }
 
 /// A freeze on its way to being filed.
@@ -139,6 +143,22 @@ impl<'a> Draft<'a> {
     fn new(context: &'a Context, said: Intake) -> Result<Self> {
         let Intake { mut fields, mut notes, mut warnings } = said;
         fields.tidy();
+        let FreezeFields {
+            completed,
+            blockers,
+            constraints,
+            questions,
+            decisions,
+            lessons,
+            reading,
+            files,
+            ..
+        } = &mut fields;
+        for list in
+            [completed, blockers, constraints, questions, decisions, lessons, reading, files, &mut notes]
+        {
+            secrets::rejoin_keys(list);
+        }
         for text in fields.texts_mut().chain(&mut notes) {
             let (clean, kinds) = secrets::redact(text);
             let new: Vec<_> = kinds.into_iter().map(redaction_warning).collect();
@@ -185,6 +205,7 @@ impl<'a> Draft<'a> {
 
     fn take_in(&mut self, (work, files): (Work, Vec<String>)) {
         self.record.work = work;
+        let files: Vec<_> = files.iter().map(|path| secrets::redact(path).0.into_owned()).collect();
         super::pick::add_new(&mut self.record.fields.files, &files);
     }
 
