@@ -29,6 +29,9 @@ pub struct Args<'w> {
     pub separator: Option<usize>,
     /// Whether a word known only at run time could be one more option.
     pub unsure: bool,
+    /// Words that are options after all, if one that we took for a switch has a value.
+    doubtful: Vec<Flag>,
+    last_may_take_value: bool,
 }
 
 impl<'w> Args<'w> {
@@ -49,6 +52,11 @@ impl<'w> Args<'w> {
         args
     }
 
+    /// For a program whose arguments are not options and operands.
+    pub fn none(unsure: bool) -> Self {
+        Self { unsure, ..Self::default() }
+    }
+
     /// The options before the first operand, and the words from that operand on.
     pub fn leading(words: &'w [Word], valued: &str) -> (Self, &'w [Word]) {
         let mut args = Self::default();
@@ -57,12 +65,15 @@ impl<'w> Args<'w> {
     }
 
     fn take_flags(&mut self, mut rest: &'w [Word], valued: &str) -> &'w [Word] {
+        self.last_may_take_value = false;
         while let [word, tail @ ..] = rest
             && word.known_prefix().starts_with('-')
             && word.text != "-"
         {
             rest = tail;
+            let may_be_value = self.last_may_take_value;
             if word.text == "--" {
+                rest.iter().filter(|_| may_be_value).for_each(|word| self.doubt(word));
                 self.separator = Some(self.operands.len());
                 break;
             }
@@ -73,9 +84,22 @@ impl<'w> Args<'w> {
                 self.unsure |= value.splits && value.hides_flag;
                 flag.value = Some(value.clone());
                 rest = tail;
+                if may_be_value {
+                    self.doubt(value);
+                }
             }
+            self.last_may_take_value = self.flags.last().is_some_and(|flag| flag.value.is_none());
         }
         rest
+    }
+
+    fn doubt(&mut self, word: &Word) {
+        let name = word.text.split('=').next().unwrap_or_default();
+        if name.starts_with('-') && name != "--" && !name.contains(' ') {
+            let mut other = Args::default();
+            other.push(&Word::literal(name), "");
+            self.doubtful.append(&mut other.flags);
+        }
     }
 
     /// Adds the options in one word, and says whether the last wants the next word as its value.
@@ -105,7 +129,7 @@ impl<'w> Args<'w> {
 
     /// Whether any of `names` could be present. For options that make a command do more.
     pub fn has(&self, names: &str) -> bool {
-        self.flags.iter().any(|flag| flag.could_be(names))
+        self.flags.iter().chain(&self.doubtful).any(|flag| flag.could_be(names))
     }
 
     /// Whether one of `names` is spelt out. For options that make a command do less.
@@ -125,7 +149,7 @@ impl<'w> Args<'w> {
 
     /// Whether one of `names` is abbreviated, so that its value was taken for an operand.
     pub fn lacks_value(&self, names: &str) -> bool {
-        self.flags.iter().any(|flag| flag.value.is_none() && flag.could_be(names))
+        self.flags.iter().chain(&self.doubtful).any(|flag| flag.value.is_none() && flag.could_be(names))
     }
 
     pub fn operand(&self, index: usize) -> &str {

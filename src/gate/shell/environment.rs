@@ -37,12 +37,17 @@ pub fn assignment(word: &Word) -> Option<(&str, Word)> {
     Some((name, word.tail(name.len() + 1)))
 }
 
+/// Arithmetic on `a[$(…)]` runs the substitution.
+pub fn runs_in_subscript(text: &str) -> bool {
+    text.contains("[$(") || text.contains("[`")
+}
+
 fn steers(name: &str, value: Option<&str>) -> bool {
     let idle = value.is_some_and(|value| value.is_empty() || listed("cat true :", value));
     let starts_nothing = idle && matches("*PAGER *EDITOR", name);
-    // Arithmetic on `a[$(…)]` runs the substitution.
-    let subscript = value.is_some_and(|value| value.contains("[$(") || value.contains("[`"));
-    subscript || !is_name(name) || (matches(STEERING, name) && !matches(HARMLESS, name) && !starts_nothing)
+    value.is_some_and(runs_in_subscript)
+        || !is_name(name)
+        || (matches(STEERING, name) && !matches(HARMLESS, name) && !starts_nothing)
 }
 
 impl Shell<'_> {

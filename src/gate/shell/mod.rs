@@ -8,6 +8,7 @@ mod builtins;
 mod environment;
 mod part;
 mod patch;
+mod powershell;
 mod rules;
 mod run;
 mod simulation;
@@ -40,5 +41,11 @@ pub fn classify(command: &str, options: &Options) -> Vec<Part> {
     } else {
         shell.script(command, &state::State::default(), &stream::Stream::Terminal);
     }
-    shell.finish()
+    let parts = shell.finish();
+    if parts.iter().any(|part| matches!(part.effect, Effect::Opaque { .. }))
+        && powershell::only_reads(command)
+    {
+        return vec![Part { words: Vec::new(), effect: Effect::Read }];
+    }
+    parts
 }

@@ -7,7 +7,7 @@ use super::simulation::Shell;
 use super::state::{Flow, State};
 use super::stream::Stream;
 use super::word::Word;
-use super::{Effect, starts_with};
+use super::{Effect, powershell, starts_with};
 
 const SYSTEM_DIRS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin";
 const HIDDEN_CODE: Effect = Effect::Opaque { reason: "runs code that the command does not show" };
@@ -46,6 +46,10 @@ const WRAPPERS: &[Wrapper] = &[
     },
 ];
 
+fn is_wrapper(name: &str) -> bool {
+    WRAPPERS.iter().any(|wrapper| listed(wrapper.names, name))
+}
+
 /// The name that rules know a program by. Any other file of that name could do anything.
 fn program(word: &Word) -> Option<&str> {
     let text = word.exact()?;
@@ -72,6 +76,9 @@ impl Shell<'_> {
         if name == Some("handoff") {
             self.handoff(words, state);
             return None;
+        }
+        if name.is_some_and(|name| !is_wrapper(name) && rules::powershell::hides_code(name, rest)) {
+            self.record(words, Effect::Opaque { reason: "would run more commands in PowerShell" }, state);
         }
         if let Some(flow) = name.and_then(|name| self.builtin(name, words, state, input)) {
             return Some(flow);
@@ -102,7 +109,11 @@ impl Shell<'_> {
                 return None;
             }
             "pwsh" | "powershell" => {
-                if let Some(script) = rules::powershell::script(rest) {
+                let script = rules::powershell::script(rest).unwrap_or_default();
+                if matches!(script, [only] if only.exact().is_some_and(powershell::only_reads)) {
+                    self.record(words, Effect::Read, state);
+                    return None;
+                } else if rules::powershell::splits_alike(script) {
                     self.joined(words, script, &state.without_variables(), input);
                     return None;
                 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Target;
 use super::stream::Stream;
-use super::target::{escaped, is_rooted, join};
+use super::target::{escaped, is_rooted, is_sweeping, join};
 use super::word::{Atom, Word};
 
 const MAX_DIRS: usize = 8;
@@ -58,6 +58,9 @@ impl Dirs {
                 continue;
             }
             certain &= !self.lost;
+            if self.lost && is_sweeping(&target.path) {
+                continue;
+            }
             targets.extend(self.candidates.iter().map(|dir| {
                 let path =
                     if target.glob { join(&escaped(dir), &target.path) } else { join(dir, &target.path) };

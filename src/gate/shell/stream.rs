@@ -33,6 +33,8 @@ impl Stream {
 
     pub fn printed_by(program: &str, words: &[Word], input: &Self) -> Self {
         let has = |flags| words.iter().any(|word| listed(flags, &word.text));
+        let spells_option =
+            |word: &Word| word.text == "--" || (program == "basename" && word.text.contains("/-"));
         let names = match (program, words) {
             ("cat", []) if *input != Self::Terminal => return input.clone(),
             ("npm" | "pnpm" | "brew" | "go" | "rustc", [verb, rest @ ..]) => {
@@ -57,12 +59,12 @@ impl Stream {
                         && Args::parse(rest, "").only(GIT_NAME_FLAGS, "--cached --staged --diff-filter -z")
             }
             ("grep" | "rg", _) => {
-                let args = Args::parse(words, "-m");
+                let args = Args::parse(words, "-m -e -f -g -t -r");
                 let one_file = matches!(args.operands[..], [_, file] if file.exact().is_some());
                 if program == "grep" && one_file && args.has("-n") && args.only("-n -i -E -F -w", "-m") {
                     return Self::Numbered;
                 }
-                args.has("-l --files --files-with-matches")
+                (args.has_exactly("-l --files --files-with-matches") && !args.has("--label"))
                     || (*input == Self::Names && args.operands.len() == 1 && args.only("-v -i -E -F", ""))
             }
             ("head" | "tail" | "sort" | "uniq", _) => {
@@ -71,9 +73,12 @@ impl Stream {
                 let whole_lines = args.operands.is_empty() && !args.has("-c --bytes --count");
                 return if kept && whole_lines { input.clone() } else { Self::Unknown };
             }
-            ("date", [format]) => format.text.starts_with("+%") && !format.text.contains(" -"),
+            ("date", [format]) => {
+                format.text.starts_with("+%")
+                    && ![" -", "%n", "%t"].iter().any(|gap| format.text.contains(gap))
+            }
             ("seq", _) if words.iter().all(|word| word.text.parse::<u64>().is_ok()) => return Self::Numbers,
-            _ => listed(PRINT_NAMES, program) && !words.iter().any(|word| word.text == "--"),
+            _ => listed(PRINT_NAMES, program) && !words.iter().any(spells_option),
         };
         if names { Self::Names } else { Self::Unknown }
     }

@@ -53,7 +53,10 @@ fn is_sink(path: &str) -> bool {
 /// What a partly known word still tells: `logs/$name` is in `logs`, and `$PWD/a` is `a`.
 fn guess(word: &Word, tree: bool) -> Option<Target> {
     let known = word.known_prefix();
-    if known.contains('/') {
+    // `./$name` and `/project/$name` could be any file, which is no reason to think that they are ours.
+    if known == "./" || (is_rooted(known) && !known.contains("handoff/")) {
+        return None;
+    } else if known.contains('/') {
         let ending = word.text.rsplit_once('.').map(|(_, ending)| ending);
         let ending = ending.filter(|ending| ending.chars().all(char::is_alphanumeric));
         let path = format!("{}*{}", escaped(known), ending.map(|e| format!(".{e}")).unwrap_or_default());
@@ -72,6 +75,12 @@ pub fn escaped(path: &str) -> String {
 
 pub fn is_rooted(path: &str) -> bool {
     path.starts_with('/') || path == "~" || path.starts_with("~/") || path.get(1..3) == Some(":/")
+}
+
+/// Whether a path stands for a whole directory, or for files in it whose names do not show.
+pub fn is_sweeping(path: &str) -> bool {
+    let path = path.strip_prefix("./").unwrap_or(path);
+    matches!(path, "" | "." | ".*") || path.starts_with('*')
 }
 
 pub fn join(dir: &str, path: &str) -> String {

@@ -201,6 +201,90 @@ fn nothing_may_change_what_a_name_or_a_word_means() {
 }
 
 #[test]
+fn a_value_of_an_unknown_option_hides_no_later_option() {
+    assert_all(
+        false,
+        &[
+            "sort --temporary-directory -- -o b a",
+            "sort --field-separator -t -ob a",
+            "rg --context-separator -e --pre=./x a",
+            "git diff --src-prefix -S --output=x",
+            "git grep --max-depth -- -Ovim a",
+            "tree -Lo 2 out",
+            "gzip --suffix -c a",
+            "sed p a $(rg -e -l f)",
+            "sed p a $(basename a/-i)",
+        ],
+    );
+    assert_all(true, &["rg -n -e --force -- -x a", "date -u -d '-2 days'", "git log --oneline -- -a"]);
+}
+
+#[test]
+fn loops_over_file_names_pass_when_their_bodies_read() {
+    for names in ["*.rs", "$(git ls-files '*.rs')", "$(find . -name a)"] {
+        assert_all(true, &[&format!("for f in {names}; do head \"$f\"; sed -n 1,5p \"$f\"; done")]);
+        assert_all(false, &[&format!("for f in {names}; do sed -i 1,5d \"$f\"; done")]);
+    }
+}
+
+#[test]
+fn powershell_scripts_that_only_read_pass() {
+    assert_all(
+        true,
+        &[
+            "$n = 0; Get-Content a.rs | ForEach-Object { $n++; '{0,3}: {1}' -f $n, $_ }",
+            "$t = Get-Content 'src\\a.rs'; $t[9..19]; for ($k=0; $k -lt [Math]::Min(5, $t.Count); $k++) { \"$($k+1) $($t[$k])\" }",
+            "foreach ($f in @('a', 'b')) { if (Test-Path $f) { gc $f } else { Write-Output \"no $f\" } }",
+            "$f='a.rs'; rg -n todo $f; git status --short",
+            "ls | select Name, @{n='KB'; e={ $_.Length / 1kb }}",
+            "pwsh -NoProfile -Command '$t = gc a; $t.Trim()'",
+            "cat {a,b}.txt; ls | xargs -I{} cat {}/a",
+        ],
+    );
+}
+
+#[test]
+fn what_writes_in_either_shell_never_passes() {
+    assert_all(
+        false,
+        &[
+            "ls | sort { rm a }",
+            "ls | sort -Property:{rm a}",
+            "ls | cat -Path { del a }",
+            "cd src\\; rm a",
+            "$f = gi a; $f.Delete()",
+            "$f = gi a; $f.IsReadOnly = $true",
+            "$f = gi a; $f.'Delete'()",
+            "$f = Remove-Item a",
+            "$f = 'a'; gc $f > b",
+            "$f = '-i'; sed $f p a",
+            "$f = 'p'; foreach ($n in 1..2) { sed $f p a; $f = '-i' }",
+            "gci | % { & 'rm' $_ }",
+            "gci | % { \"$(rm $_)\" }",
+            "gci | foreach Delete",
+            "gci | % { Remove-Item = 'a' }",
+            "gci | select @{n='a'; e={ rm $_ }}",
+            "gci; [IO.File]::Delete('a')",
+            "gci; [IO.StreamWriter]'a'",
+            "gci; if ($true) { git push }",
+            "gci; 7z x a",
+            "gci; 'rm' -f 'a'",
+            "gci; $SHELL -f 'a'",
+            "$env:PATH = '.'; gci; git status",
+        ],
+    );
+}
+
+#[test]
+fn a_place_that_does_not_show_is_not_taken_for_the_whole_project() {
+    assert_summaries(&[
+        ("cd \"$x\" && rm -rf ./*", "read write ?"),
+        ("rm \"./$x\" \"/project/$x\"", "write ?"),
+        ("rm \"/project/handoff/$x\"", "write glob:/project/handoff/* ?"),
+    ]);
+}
+
+#[test]
 fn targets_are_found_wherever_the_write_stands() {
     assert_summaries(&[
         ("make > a 2>> b", "write a write b opaque"),

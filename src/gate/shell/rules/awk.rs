@@ -19,6 +19,7 @@ pub const RULES: &[Rule] = &[rule(
         ("awk '{print | \"sh\"}' a", "opaque"),
         ("awk 'BEGIN { system(\"rm x\") }'", "opaque"),
         ("awk '{ a = b++ / 2; system(\"x\"); c = d / 2 }'", "opaque"),
+        ("awk '{ if ($1) /#/; print > \"out\" }'", "write out"),
         ("awk -f script a", "opaque"),
     ],
 )];
@@ -43,6 +44,8 @@ fn redirects(program: &str) -> Option<Writes> {
     }
     let mut writes = Writes::default();
     let (mut rest, mut depth, mut printing, mut after_value) = (program, 0, None, false);
+    // After the condition of `if`, `while` or `for`, a slash begins a pattern.
+    let mut conditions = Vec::new();
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
         let name = &rest
@@ -75,11 +78,14 @@ fn redirects(program: &str) -> Option<Writes> {
                 if matches!(name, "print" | "printf") {
                     printing = Some(depth);
                 }
+                if matches!(name, "if" | "while" | "for") {
+                    conditions.push(depth);
+                }
                 &rest[name.len()..]
             }
             _ => {
                 depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
-                is_value = matches!(c, ')' | ']');
+                is_value = matches!(c, ')' | ']') && conditions.pop_if(|outer| *outer == depth).is_none();
                 if matches!(c, ';' | '}') || (c == '\n' && after_value) {
                     printing = None;
                 }

@@ -2,7 +2,7 @@
 
 use super::{Args, Call, Check, Rule, rule};
 use crate::gate::shell::stream::Stream;
-use crate::gate::shell::target::{Writes, inside};
+use crate::gate::shell::target::{Writes, inside, is_rooted, is_sweeping};
 use crate::gate::shell::word::Word;
 use crate::gate::shell::{Effect, patch_paths};
 
@@ -47,9 +47,10 @@ pub const RULES: &[Rule] = &[
         Check::With(|call| {
             let args = call.args("--reference");
             let mode_is_flag = args.has("-r -w -x -i --reference");
-            changes(call, &args, usize::from(!mode_is_flag), args.has("-R --recursive"))
+            // Even with `-R`, no file's text changes, so a folder stands for itself alone.
+            changes(call, &args, usize::from(!mode_is_flag), false)
         }),
-        &[("chmod +x a", "write a"), ("chmod -x a", "write a"), ("chown -R u:g a", "write tree:a")],
+        &[("chmod +x a", "write a"), ("chmod -x a", "write a"), ("chown -R u:g a b", "write a b")],
     ),
     rule(
         "cp mv ln install",
@@ -60,6 +61,7 @@ pub const RULES: &[Rule] = &[
             ("cp -r a b/", "write tree:b/a"),
             ("cp -t d a *.md", "write d/a glob:d/*.md"),
             ("mv a b", "write tree:a b tree:b/a"),
+            ("cp -r a/. b/* c/d .", "write tree:d ?"),
             ("ln -s /x/a", "write a"),
             ("install -m 644 a b/", "write b/a"),
             ("install -d a b", "write a b"),
@@ -116,13 +118,20 @@ pub const RULES: &[Rule] = &[
         "replaces the files that it packs or unpacks",
         Check::With(|call| {
             let args = call.args("-S -o");
-            let prints = args.has_exactly("-c -l -t --stdout --list --test") || args.operands.is_empty();
-            if prints && !args.unsure && !args.has("-o --rm --output-dir-flat") {
+            let inspects = args.has_exactly("-l -t --list --test") && !args.has("-d --decompress");
+            let prints = inspects || args.has_exactly("-c --stdout") || args.operands.is_empty();
+            let switches = "-c -l -t -d -k -f -q -v -n -1 -6 -9 --stdout --list --test --decompress --keep";
+            if prints && args.only(switches, "") {
                 return Effect::Read;
             }
             call.writes(Writes::of(args.operands, false).and_unseen(true))
         }),
-        &[("gzip -dc a.gz", "read"), ("gzip a", "write a ?")],
+        &[
+            ("gzip -dc a.gz", "read"),
+            ("gzip a", "write a ?"),
+            ("xz -t -d a", "write a ?"),
+            ("xz --files=a", "write ?"),
+        ],
     ),
     rule(
         "tar bsdtar gtar",
@@ -132,6 +141,7 @@ pub const RULES: &[Rule] = &[
             ("tar tzvf a.tgz", "read"),
             ("tar -xOf a.tar b", "read"),
             ("tar -xf a.tar -C b", "write b ?"),
+            ("tar xCf b -t", "write b ?"),
             ("tar czf a.tgz b", "write a.tgz ?"),
             ("tar -tf a --checkpoint-action=exec=x", "write ?"),
         ],
@@ -187,8 +197,17 @@ pub(super) fn transfer(program: &str, words: &[Word]) -> Writes {
         writes.add(destination, tree && replaces);
     }
     let too_many = sources.len() * destination.text.len() > 1 << 20;
+    // Which files a folder holds does not show, and they are unlikely to be all those of the project's root.
+    let may_be_root = is_rooted(&destination.text) || destination.text.trim_matches(['.', '/']).is_empty();
     for source in sources.iter().filter(|_| !replaces && !too_many) {
-        writes.add(&inside(destination, source), tree);
+        let target = inside(destination, source);
+        if may_be_root
+            && is_sweeping(source.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default())
+        {
+            writes = writes.and_unseen(true);
+        } else {
+            writes.add(&target, tree);
+        }
     }
     let odd = args.has("--parents --strip-program --exchange") || args.lacks_value("--target-directory");
     writes.and_unseen(
@@ -207,14 +226,15 @@ fn apply_patch(call: &Call) -> Effect {
 }
 
 fn tar(call: &Call) -> Effect {
-    let mut words = call.words.to_vec();
+    let (mut words, mut given) = (Vec::new(), call.words.iter().peekable());
     // The first word may be options without a dash, whose values follow in order.
-    if let Some(first) =
-        words.first_mut().filter(|word| word.exact().is_some_and(|text| !text.starts_with('-')))
-    {
-        let (valued, switches): (String, String) = first.text.chars().partition(|&c| c == 'f');
-        *first = Word::literal(&format!("-{switches}{valued}"));
+    if let Some(first) = given.next_if(|word| word.exact().is_some_and(|text| !text.starts_with('-'))) {
+        for letter in first.text.chars() {
+            words.push(Word::literal(&format!("-{letter}")));
+            words.extend(given.next_if(|_| matches!(letter, 'f' | 'C')).cloned());
+        }
     }
+    words.extend(given.cloned());
     let valued = "-f -C --file --directory --exclude";
     let args = Args::parse(&words, valued);
     let prints = args.has_exactly("-t --list -O --to-stdout");

@@ -12,11 +12,18 @@ pub const RULES: &[Rule] = &[
         "deletes or writes files",
         Check::With(find),
         &[
-            ("find . \\( -name -delete -o -name \"$x\" \\) -type f -print0", "read"),
+            ("find . \\( -name a -o -name \"$x\" \\) -type f -print0", "read"),
             ("find src -name '*.rs' -exec grep -l a {} + -exec sed -n 1p {} \\;", "read read read"),
             ("find a -name '*.pyc' -delete", "write glob:a/**/*.pyc"),
             ("find a ! -name keep -delete", "write tree:glob:a/**"),
             ("find . -name '*.md' -exec rm {} \\;", "read write glob:**/*.md"),
+            ("find . \\( -name a -o -iname b \\) -not -path './c/*' -delete", "write glob:**/a glob:**/b"),
+            ("find . -path ./a -prune -o -name b -exec rm {} +", "read write glob:**/b"),
+            ("find . -name a -o -type f -delete", "write tree:glob:**"),
+            ("find . ! \\( -name a \\) -delete", "write tree:glob:**"),
+            ("find . -path '*/cache/*' -delete", "write glob:**/cache/**"),
+            ("find . -type d -empty -delete", "write ?"),
+            ("find . -lname -path -delete", "opaque"),
             ("find . -fprint out", "write out"),
             ("find . $more", "opaque"),
         ],
@@ -40,23 +47,86 @@ pub const RULES: &[Rule] = &[
 const RUNS: &str = "-exec -execdir -ok -okdir";
 const WRITES: &str = "-fprint -fprint0 -fprintf -fls";
 const VALUED: &str = "-name -iname -path -ipath -wholename -regex -iregex -type -newer -newermt -mtime -mmin -size \
-    -maxdepth -mindepth -user -group -perm -printf";
+    -maxdepth -mindepth -user -group -perm -printf -xtype";
 
 const MAX_NAME_BYTES: usize = 255;
+const MAX_PATTERNS: usize = 16;
 /// Past these sizes, a command is judged once, for matches that are not known.
 const MAX_ROOTS: usize = 8;
 const MAX_BYTES: usize = 2048;
 
+/// What the tests before an action say about the files that it gets.
+#[derive(Clone, Default)]
+enum Limit<'w> {
+    #[default]
+    None,
+    /// Few files, picked by something other than a pattern, such as being empty.
+    Unseen,
+    /// One of these, each a name or else a whole path.
+    Patterns(Vec<(&'w str, bool)>),
+}
+
+impl<'w> Limit<'w> {
+    fn of(test: &str, value: Option<&'w Word>) -> Self {
+        let pattern =
+            value.filter(|value| value.unknown_from.is_none() && value.text.len() <= MAX_NAME_BYTES);
+        match (test, pattern) {
+            ("-name" | "-iname", Some(name)) => Self::Patterns(vec![(&name.text, true)]),
+            ("-path" | "-ipath" | "-wholename", Some(path)) => Self::Patterns(vec![(&path.text, false)]),
+            ("-type" | "-xtype", Some(kind)) if kind.text == "l" => Self::Unseen,
+            ("-size", Some(size)) if !size.text.starts_with('-') => Self::Unseen,
+            _ if listed("-name -iname -path -regex -iregex -empty", test) => Self::Unseen,
+            _ => Self::None,
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        match (&self, &other) {
+            (Self::Patterns(_), _) | (_, Self::None) => self,
+            _ => other,
+        }
+    }
+
+    fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, _) | (_, Self::None) => Self::None,
+            (Self::Patterns(a), Self::Patterns(b)) if a.len() + b.len() <= MAX_PATTERNS => {
+                Self::Patterns([a, b].concat())
+            }
+            _ => Self::Unseen,
+        }
+    }
+}
+
+/// The part of an expression between a pair of brackets, as far as it was read.
+#[derive(Default)]
+struct Group<'w> {
+    /// What holds on entering it.
+    outer: Limit<'w>,
+    is_negated: bool,
+    /// The branches before the last `-o`.
+    earlier: Option<Limit<'w>>,
+    current: Limit<'w>,
+}
+
+impl<'w> Group<'w> {
+    fn limit(&self) -> Limit<'w> {
+        self.current.clone().and(self.outer.clone())
+    }
+
+    fn branch(&mut self) {
+        let current = std::mem::take(&mut self.current);
+        self.earlier = Some(self.earlier.take().into_iter().fold(current, |last, earlier| earlier.or(last)));
+    }
+}
+
 #[derive(Default)]
 struct Expression<'w> {
     roots: &'w [Word],
-    names: Vec<&'w Word>,
-    /// With `-o` or `!`, a name no longer limits what matches.
-    branches: bool,
-    deletes: bool,
+    deletes: Option<Limit<'w>>,
     unsure: bool,
     outputs: Vec<&'w Word>,
-    commands: Vec<(&'w [Word], bool)>,
+    commands: Vec<(&'w [Word], bool, Limit<'w>)>,
 }
 
 impl<'w> Expression<'w> {
@@ -65,59 +135,95 @@ impl<'w> Expression<'w> {
         let count = words.iter().take_while(|word| !word.text.starts_with(['-', '(', '!'])).count();
         let (roots, mut rest) = words.split_at(count);
         let mut found = Self { roots, unsure: roots.iter().any(|root| root.hides_flag), ..Self::default() };
+        let (mut group, mut around, mut is_negated) = (Group::default(), Vec::new(), false);
         while let [word, tail @ ..] = rest {
             let name = word.text.as_str();
-            let mut taken = 0;
-            if listed(RUNS, name) {
-                let ends = |at: &usize| {
-                    tail[*at].text == ";" || (tail[*at].text == "+" && *at > 0 && tail[at - 1].text == "{}")
-                };
-                taken = (0..tail.len()).find(ends).unwrap_or(tail.len());
-                found.unsure |= tail[..taken].iter().any(|word| word.splits && word.hides_flag);
-                found.commands.push((&tail[..taken], name.ends_with("dir")));
-            } else if let (Some(value), true) = (tail.first(), listed(VALUED, name) || listed(WRITES, name)) {
-                taken = 1;
-                found.unsure |= value.splits && value.hides_flag;
-                found.names.extend((name == "-name").then_some(value));
-                found.outputs.extend(listed(WRITES, name).then_some(value));
+            let value = tail.first().filter(|_| listed(VALUED, name) || listed(WRITES, name));
+            let mut taken = usize::from(value.is_some());
+            let mut limit = Limit::of(name, value);
+            match name {
+                _ if listed(RUNS, name) => {
+                    let ends = |at: &usize| {
+                        tail[*at].text == ";"
+                            || (tail[*at].text == "+" && *at > 0 && tail[at - 1].text == "{}")
+                    };
+                    taken = (0..tail.len()).find(ends).unwrap_or(tail.len());
+                    found.unsure |= tail[..taken].iter().any(|word| word.splits && word.hides_flag);
+                    found.commands.push((&tail[..taken], name.ends_with("dir"), group.limit()));
+                }
+                "-delete" => found.deletes = Some(found.deletes.into_iter().fold(group.limit(), Limit::or)),
+                "-o" | "-or" | "," => group.branch(),
+                "(" => {
+                    let inner = Group { outer: group.limit(), is_negated, ..Group::default() };
+                    around.push(std::mem::replace(&mut group, inner));
+                }
+                ")" => {
+                    group.branch();
+                    let inner = std::mem::replace(&mut group, around.pop().unwrap_or_default());
+                    (limit, is_negated) = (inner.earlier.unwrap_or_default(), inner.is_negated);
+                }
+                _ => {}
             }
-            found.unsure |= word.hides_flag;
-            found.deletes |= name == "-delete";
-            found.branches |= listed("-o -or ! -not ,", name);
+            if !is_negated {
+                group.current = group.current.and(limit);
+            }
+            is_negated = listed("! -not", name);
+            // An action is no value if the test before it was itself the value of one that we do not know.
+            let acts = |value: &Word| [RUNS, WRITES, "-delete"].iter().any(|list| listed(list, &value.text));
+            found.unsure |=
+                word.hides_flag || value.is_some_and(|it| (it.splits && it.hides_flag) || acts(it));
+            found.outputs.extend(value.filter(|_| listed(WRITES, name)));
             rest = &tail[taken..];
         }
         found
     }
 
-    fn name(&self) -> Option<&str> {
-        self.names
-            .first()
-            .filter(|name| !self.branches && name.unknown_from.is_none() && name.text.len() <= MAX_NAME_BYTES)
-            .map(|name| &*name.text)
-    }
-
-    /// A pattern for the matches under each root.
-    fn matches(&self) -> Vec<Word> {
-        let below = self.name().map_or("**".into(), |name| format!("**/{name}"));
-        let under = |root: &Word| {
+    /// Patterns for the matches under each root.
+    fn matches(&self, limit: &Limit) -> Vec<Word> {
+        let here = [Word::literal(".")];
+        let roots = if self.roots.is_empty() { &here } else { self.roots };
+        let under = |root: &Word, below: &str| {
             let dir = root.pattern.clone().unwrap_or_else(|| escaped(&root.text));
             Word {
                 unknown_from: root.unknown_from.map(|_| 0),
                 in_home: root.in_home,
-                ..Word::glob(&join(&dir, &below))
+                ..Word::glob(&join(&dir, below))
             }
         };
-        if self.roots.is_empty() { vec![Word::glob(&below)] } else { self.roots.iter().map(under).collect() }
+        let found = |root: &Word, &(pattern, is_name): &(&str, bool)| {
+            // In a path, `*` crosses directories.
+            let crossing = pattern.split('/').map(|part| {
+                part.strip_prefix('*').map_or(part.into(), |rest| {
+                    if rest.is_empty() { "**".into() } else { format!("**/{part}") }
+                })
+            });
+            match crossing.collect::<Vec<String>>().join("/") {
+                _ if is_name => under(root, &format!("**/{pattern}")),
+                path if path.starts_with('*') => under(root, &path),
+                path => Word::glob(path.strip_prefix("./").unwrap_or(&path)),
+            }
+        };
+        match limit {
+            Limit::None => roots.iter().map(|root| under(root, "**")).collect(),
+            Limit::Patterns(patterns) if roots.len() <= MAX_ROOTS => {
+                roots.iter().flat_map(|root| patterns.iter().map(|pattern| found(root, pattern))).collect()
+            }
+            _ => vec![any_matches()],
+        }
     }
+}
+
+fn any_matches() -> Word {
+    Word { splits: true, ..Word::unknown("{}", false) }
 }
 
 fn find(call: &Call) -> Effect {
     let expression = Expression::parse(call.words);
     let mut writes = Writes::of(expression.outputs.iter().copied(), false);
-    if expression.deletes {
-        expression.matches().iter().for_each(|word| writes.add(word, expression.name().is_none()));
+    if let Some(limit) = &expression.deletes {
+        expression.matches(limit).iter().for_each(|word| writes.add(word, matches!(limit, Limit::None)));
     }
-    call.unless(false, &Args { unsure: expression.unsure, ..Args::default() }, writes)
+    call.unless(false, &Args::none(expression.unsure), writes)
 }
 
 fn fd_exec(words: &[Word]) -> usize {
@@ -131,8 +237,8 @@ pub fn commands(program: &str, words: &[Word]) -> Vec<(Vec<Word>, bool)> {
             let expression = Expression::parse(words);
             let bytes: usize = words.iter().map(|word| word.text.len() + 1).sum();
             let small = expression.roots.len() <= MAX_ROOTS && bytes <= MAX_BYTES;
-            let matches = if small { expression.matches() } else { vec![Word::unknown("{}", false)] };
-            let each = |&(command, elsewhere): &(&[Word], bool)| {
+            let each = |&(command, elsewhere, ref limit): &(&[Word], bool, Limit)| {
+                let matches = if small { expression.matches(limit) } else { vec![any_matches()] };
                 matches.iter().map(|found| (substitute(command, "{}", found), elsewhere)).collect::<Vec<_>>()
             };
             expression.commands.iter().flat_map(each).collect()

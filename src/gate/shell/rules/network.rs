@@ -123,7 +123,7 @@ fn api_only_asks(words: &[Word]) -> bool {
         name != "query" || (field.exact().is_some() && !value.starts_with('@') && !value.contains("mutation"))
     };
     let asks = if args.operand(0) == "graphql" {
-        args.values(FIELDS).all(query)
+        args.values(FIELDS).all(query) && args.values("-X --method").all(|method| method.text == "POST")
     } else {
         // A field turns the default method into POST.
         args.values("-X --method").all(is_plain_method) && (args.has("-X --method") || !args.has(FIELDS))

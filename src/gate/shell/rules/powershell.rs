@@ -7,28 +7,32 @@ use crate::gate::shell::args::listed;
 use crate::gate::shell::target::Writes;
 use crate::gate::shell::word::Word;
 
+pub const READERS: &str = "Get-ChildItem Get-Content Get-Item Get-ItemProperty Get-Location Get-Command Get-Process Get-Service Get-Date \
+    Get-FileHash Get-Member Get-Help Get-Unique Get-Acl Test-Path Resolve-Path Split-Path Join-Path Select-String \
+    Select-Object Sort-Object Group-Object Measure-Object Compare-Object Where-Object ForEach-Object Format-Table \
+    Format-List Format-Hex Out-String Out-Null Out-Host Write-Output Write-Host ConvertFrom-Json ConvertTo-Json \
+    ConvertFrom-Csv Import-Csv Get-NetTCPConnection Get-CimInstance Get-PSDrive ConvertTo-Csv Format-Wide Start-Sleep gci gc gi gl where sls ft fl measure";
+/// POSIX programs whose names PowerShell gives to cmdlets that run a script block.
+const ALIASES: &str = "sort ls dir cat type diff tee sleep ps man curl wget";
+
 pub const RULES: &[Rule] = &[
     rule(
-        "Get-ChildItem Get-Content Get-Item Get-ItemProperty Get-Location Get-Command Get-Process Get-Service Get-Date \
-         Get-FileHash Get-Member Get-Help Get-Unique Get-Acl Test-Path Resolve-Path Split-Path Join-Path Select-String \
-         Select-Object Sort-Object Group-Object Measure-Object Compare-Object Where-Object ForEach-Object Format-Table \
-         Format-List Format-Hex Out-String Out-Null Out-Host Write-Output Write-Host ConvertFrom-Json ConvertTo-Json \
-         ConvertFrom-Csv Import-Csv Start-Sleep gci gc gi gl where sls ft fl measure",
+        READERS,
         "has a script block or an expression that could change something",
-        Check::With(|call| call.read_if(only_reads(call))),
+        Check::With(|call| call.read_if(only_reads(call.program, call.words))),
         &[
             ("get-childitem -Recurse src\\a | Select-Object -First 5", "read read"),
             ("gci | Where-Object { $_.Length -gt 10 -and $_.Name -like '*.rs' } 2>$null", "read read"),
             ("gci | ForEach-Object { $_.FullName }", "read read"),
             ("pwsh -NoProfile -Command 'Get-Content a'", "read"),
             ("gci | Where-Object { Remove-Item $_ }", "read opaque"),
-            ("(Get-Content a | select -First 3).Count", "read read"),
-            ("gci | ? { $_.Name -match 'a' } | % { $_.Name }", "read read read"),
+            ("(Get-Content a | select -First 3).Count", "read"),
+            ("gci | ? { $_.Name -match 'a' } | % { $_.Name }", "read"),
             ("gci | where { rm $_ }", "read opaque"),
             ("gci | % Delete", "read opaque"),
             ("gci | Sort-Object {rm}", "read opaque"),
             ("gci | ForEach-Object Delete", "read opaque"),
-            ("Get-Content a\\; rm b", "opaque"),
+            ("Get-Content a\\; rm b", "opaque opaque"),
         ],
     ),
     rule(
@@ -52,32 +56,32 @@ pub fn canonical(program: &str) -> Option<&'static str> {
     program.contains('-').then(|| names.find(|name| name.eq_ignore_ascii_case(program))).flatten()
 }
 
-/// A command that begins with a cmdlet, respelt without the forms that a POSIX shell cannot parse.
-pub fn respelt(text: &str) -> Option<String> {
-    let first = text.trim_start_matches('(').split([' ', ')']).next()?;
-    canonical(first).or((first == "gci").then_some(first))?;
-    let selects = |suffix: &str| {
-        suffix.starts_with(['.', '['])
-            && suffix.chars().all(|c| c.is_ascii_alphanumeric() || ".[]-".contains(c))
+/// Whether PowerShell would run code where a POSIX shell sees only arguments.
+pub fn hides_code(program: &str, words: &[Word]) -> bool {
+    let opens_block = |word: &Word| {
+        let value = word.source.strip_prefix('-').and_then(|flag| flag.split_once(':'));
+        let value = value.map_or(&*word.source, |(_, value)| value).trim_start_matches('@');
+        value.starts_with('{') && !value.starts_with("{}") && word.text.contains('{')
     };
-    let text = match text.rfind(')') {
-        Some(close) if text.starts_with('(') && selects(&text[close + 1..]) => &text[..=close],
-        _ => text,
-    };
-    let aliases =
-        [("| select ", "| Select-Object "), ("| ? ", "| Where-Object "), ("| % ", "| ForEach-Object ")];
-    Some(aliases.iter().fold(text.into(), |text: String, (alias, name)| text.replace(alias, name)))
+    // There `src\;` is a folder, and the end of the command.
+    let ends_early = |word: &Word| word.source.ends_with("\\;") || word.source.ends_with("\\|");
+    let but_last = &words[..words.len().saturating_sub(1)];
+    (but_last.iter().any(ends_early) && !listed("find gfind fd fdfind tmux", program))
+        || (words.iter().any(opens_block) && listed(ALIASES, program) && !only_reads(program, words))
 }
 
-/// The script of `pwsh -Command …`, if a POSIX shell would split it into the same commands.
+/// The script of `pwsh -Command …`.
 pub fn script(words: &[Word]) -> Option<&[Word]> {
     let is = |names, word: &Word| listed(names, &word.text.to_ascii_lowercase());
     let start = words.iter().position(|word| !is("-noprofile -nologo -noninteractive", word))?;
-    let script =
-        words.get(start + 1..).filter(|script| is("-command -c", &words[start]) && !script.is_empty())?;
+    words.get(start + 1..).filter(|_| is("-command -c", &words[start]))
+}
+
+/// Whether a POSIX shell would split a script into the same commands.
+pub fn splits_alike(script: &[Word]) -> bool {
     let differs =
         |word: &Word| word.text == "-" || word.text.contains(['`', '#']) || escapes_syntax(&word.text);
-    (!script.iter().any(differs)).then_some(script)
+    !script.is_empty() && !script.iter().any(differs)
 }
 
 /// A backslash is no escape in PowerShell, and curly quotes are quotes.
@@ -95,14 +99,14 @@ fn is_quoted(source: &str) -> bool {
         || between('"').is_some_and(|text| !text.contains(['"', '\\']))
 }
 
-fn only_reads(call: &Call) -> bool {
-    let sources = || call.words.iter().map(|word| &*word.source);
+fn only_reads(program: &str, words: &[Word]) -> bool {
+    let sources = || words.iter().map(|word| &*word.source);
     let code = || sources().filter(|source| !is_quoted(source));
     if code().any(|source| escapes_syntax(source) || source.contains(['(', '`'])) {
         return false;
     }
     // Without a block, this one calls the method that it is given.
-    if call.program == "ForEach-Object" && !sources().next().is_some_and(|source| source.starts_with('{')) {
+    if program == "ForEach-Object" && !sources().next().is_some_and(|source| source.starts_with('{')) {
         return false;
     }
     let compares = |source: &str| {
@@ -133,7 +137,9 @@ fn writer(call: &Call) -> Effect {
     }
     let mut positional = positional.into_iter();
     let paths = paths.or_else(|| positional.next()).map(windows_paths).unwrap_or_default();
-    doubt |= paths.is_empty() || !only_reads(call) || call.words.iter().any(|word| word.text.ends_with(','));
+    doubt |= paths.is_empty()
+        || !only_reads(call.program, call.words)
+        || call.words.iter().any(|word| word.text.ends_with(','));
     let mut destination = destination.or_else(|| positional.next()).map(windows_paths).unwrap_or_default();
     let writes = match call.program {
         "Rename-Item" => {

@@ -201,6 +201,30 @@ pub const RULES: &[Rule] = &[
         &[("systemctl --user status a", "read"), ("systemctl stop a", "opaque")],
     ),
     rule(
+        "launchctl ollama",
+        ACTS,
+        query("list", "", ""),
+        &[("ollama list", "read"), ("ollama rm a", "opaque")],
+    ),
+    rule(
+        "adb",
+        ACTS,
+        query("devices,version", "", ""),
+        &[("adb devices -l", "read"), ("adb install a", "opaque")],
+    ),
+    rule(
+        "defaults",
+        ACTS,
+        query("read", "", ""),
+        &[("defaults read a b", "read"), ("defaults write a b c", "opaque")],
+    ),
+    rule(
+        "xcrun",
+        ACTS,
+        query("simctl list,--show-sdk-path $", "", ""),
+        &[("xcrun simctl list devices", "read"), ("xcrun simctl erase a", "opaque")],
+    ),
+    rule(
         "ip",
         ACTS,
         query("a $,addr $,r $,route $,link $,addr show,route show,route get,link show", "", ""),

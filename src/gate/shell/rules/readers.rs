@@ -2,6 +2,8 @@
 
 use super::{Call, Check, FILTER, Filter, Rule, rule};
 use crate::gate::shell::Effect;
+use crate::gate::shell::args::listed;
+use crate::gate::shell::environment::runs_in_subscript;
 use crate::gate::shell::target::Writes;
 
 const RUNS: &str = "has an option that runs another program";
@@ -14,18 +16,41 @@ const fn unless(unless: &'static str, valued: &'static str) -> Check {
 
 pub const RULES: &[Rule] = &[
     rule(
-        "ls cat grep echo head tail wc pwd true false : test [ egrep fgrep zgrep zegrep zcat gzcat bzcat xzcat zstdcat \
+        "ls cat grep echo head tail wc pwd true false : egrep fgrep zgrep zegrep zcat gzcat bzcat xzcat zstdcat \
          bzgrep xzgrep cut tr nl tac rev paste join comm column fold fmt expand unexpand pr od hexdump strings cmp diff \
          colordiff zdiff stat du df dir vdir eza exa lsd basename dirname realpath readlink which whereis type \
          printenv id whoami groups who w users last logname tty uname arch nproc uptime free vmstat iostat lscpu lsblk \
          lsusb lspci lsmod lsattr getfacl findmnt namei getconf getent locale lsb_release sw_vers vm_stat ps pgrep pidof \
-         pstree lsof netstat seq expr factor numfmt tsort look cal sleep wait dirs times yes clear tput md5 md5sum \
-         shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum base32 basenc jq gojq bc readelf nm size \
+         pstree netstat seq expr factor numfmt tsort look cal sleep dirs times yes clear tput md5 md5sum \
+         shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum base32 basenc jq gojq bc readelf size \
          objdump otool c++filt zipinfo pdfinfo mdls mdfind locate apropos whatis dig nslookup host ping traceroute whois \
-         pbpaste dpkg-query tokei shellcheck more break continue shift return help col colrm infocmp tasklist findstr",
+         pbpaste dpkg-query tokei shellcheck break continue shift return help col colrm infocmp tasklist findstr",
         "only prints",
         Check::Reads,
         &[("ls -la rm", "read"), ("grep -o 'a > b' $files", "read"), ("lsx", "opaque"), ("./ls", "opaque")],
+    ),
+    rule(
+        "test [",
+        "has a subscript that runs a command",
+        Check::With(|call| call.read_if(!call.words.iter().any(|word| runs_in_subscript(&word.text)))),
+        &[("test -f a", "read"), ("test -v 'a[$(rm x)]'", "opaque")],
+    ),
+    rule("wait", "sets a variable", unless("-p", ""), &[("wait", "read"), ("wait -p PATH", "opaque")]),
+    rule("nm", RUNS, unless("--plugin", ""), &[("nm -C a", "read"), ("nm --plugin b a", "opaque")]),
+    rule(
+        "lsof",
+        "writes its device cache",
+        Check::With(|call| call.read_if(!call.words.iter().any(|word| word.text.starts_with("-D")))),
+        &[("lsof -iUDP -ti:$port", "read"), ("lsof -Db", "opaque")],
+    ),
+    rule(
+        "pdftotext",
+        "writes a text file unless its last argument is `-`",
+        Check::With(|call| {
+            let args = call.args("-f -l");
+            call.read_if(matches!(args.operands[..], [pdf, out] if out.text == "-" && pdf.pattern.is_none()))
+        }),
+        &[("pdftotext -layout -f 2 a.pdf -", "read"), ("pdftotext a.pdf", "opaque")],
     ),
     rule(
         "printf",
@@ -85,7 +110,7 @@ pub const RULES: &[Rule] = &[
     rule(
         "tree",
         RUNS_OR_WRITES,
-        Check::Filter(Filter { valued: "-o -L -I -P", unless: "-R", outputs: "-o", ..FILTER }),
+        Check::Filter(Filter { valued: "-o", unless: "-R", outputs: "-o", ..FILTER }),
         &[("tree -L 2 -I target", "read"), ("tree -o out", "write out")],
     ),
     rule(
@@ -97,8 +122,20 @@ pub const RULES: &[Rule] = &[
     rule(
         "xxd",
         "writes its second file",
-        Check::Filter(Filter { valued: "-l -s -c -g -o -n", inputs: 1, ..FILTER }),
-        &[("xxd -l 64 a", "read"), ("xxd -r a b", "write b")],
+        Check::With(|call| {
+            // Its options are whole words, so `-ps` is not `-p -s`.
+            let (mut words, mut files) = (call.words.iter(), Vec::new());
+            while let Some(word) = words.next() {
+                if listed("-l -s -c -g -o -n -len -seek -cols", &word.text) {
+                    words.next();
+                } else if word.text == "-" || !word.text.starts_with('-') || !files.is_empty() {
+                    files.push(word);
+                }
+            }
+            let spills = files.iter().any(|word| word.splits || word.pattern.is_some());
+            call.unless(spills, &call.args("-l -s"), Writes::of(files.into_iter().skip(1), false))
+        }),
+        &[("xxd -l 64 a", "read"), ("xxd -ps a b", "write b"), ("xxd -r a b", "write b")],
     ),
     rule(
         "file",
@@ -107,7 +144,7 @@ pub const RULES: &[Rule] = &[
         &[("file -b a", "read"), ("file -C", "opaque")],
     ),
     rule(
-        "less man info",
+        "less more man info",
         RUNS_OR_WRITES,
         Check::With(|call| {
             let args = call.args("");

@@ -11,7 +11,6 @@ mod statement;
 
 use tree_sitter::Node;
 
-use super::rules::powershell;
 use super::simulation::Shell;
 use super::state::{Flow, State};
 use super::stream::Stream;
@@ -25,7 +24,7 @@ const KEYWORDS: &str = "if then elif else fi for select while until do done case
 pub fn walk(shell: &mut Shell, text: &str, state: &State, input: &Stream) -> Flow {
     match plain_words(text) {
         Some(words) => shell.run(&words, state, input),
-        None => walk_tree(shell, powershell::respelt(text).as_deref().unwrap_or(text), state, input),
+        None => walk_tree(shell, text, state, input),
     }
 }
 
