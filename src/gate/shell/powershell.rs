@@ -3,10 +3,8 @@
 //! Every token is allow-listed. We are not told which shell will run the text, so the list also leaves
 //! out what a POSIX shell would quote differently or take for a program's name.
 
-use super::Effect;
 use super::args::listed;
 use super::rules::{self, powershell::READERS};
-use super::stream::Stream;
 use super::word::Word;
 
 const MAX_BYTES: usize = 16 * 1024;
@@ -109,7 +107,10 @@ impl<'t> Script<'t> {
             }
             return Some(false);
         }
-        if self.assignment()? {
+        if self.eat("++$") {
+            let name = self.name();
+            return (self.variable(name) == Some(false) && self.ends()).then_some(false);
+        } else if self.assignment()? {
             return Some(true);
         }
         self.rest = start;
@@ -269,8 +270,7 @@ impl<'t> Script<'t> {
                 words.push(self.word()?);
             }
         }
-        let reads = || rules::judge(name, &words, &Stream::Unknown) == Effect::Read;
-        (is_cmdlet || among(SHARED, name) || reads()).then_some(())
+        (is_cmdlet || among(SHARED, name) || rules::only_reads(name, &words)).then_some(())
     }
 
     fn word(&mut self) -> Option<Word> {

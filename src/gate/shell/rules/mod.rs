@@ -138,6 +138,11 @@ pub fn judge(program: &str, words: &[Word], input: &Stream) -> Effect {
     }
 }
 
+/// Whether a program reads and starts no other, for callers that do not follow what it starts.
+pub fn only_reads(program: &str, words: &[Word]) -> bool {
+    judge(program, words, &Stream::Unknown) == Effect::Read && find::commands(program, words).is_empty()
+}
+
 impl Filter {
     fn judge(&self, call: &Call) -> Effect {
         let args = call.args(self.valued);

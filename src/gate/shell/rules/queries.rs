@@ -1,6 +1,6 @@
 //! Build tools, package managers and interpreters, of which only some questions are reads.
 
-use super::{Args, Call, Check, Rule, judge, rule};
+use super::{Args, Call, Check, Rule, judge, only_reads, rule};
 use crate::gate::shell::Effect;
 use crate::gate::shell::args::listed;
 use crate::gate::shell::stream::Stream;
@@ -137,16 +137,12 @@ pub const RULES: &[Rule] = &[
     rule(
         "docker podman docker-compose",
         ACTS,
-        query(
-            "-v $,ps,images,logs,inspect,version,info,top,stats,port,diff,history,search,image ls,image list,\
-             image inspect,container ls,container inspect,container logs,volume ls,volume inspect,network ls,\
-             network inspect,context ls,system df,system info,compose ps,compose logs,compose ls,compose config,\
-             compose version,compose images",
-            "-f --context",
-            "-o --output",
-        ),
+        Check::With(docker),
         &[
             ("docker compose -f a.yml logs -f a", "read"),
+            ("docker compose exec -T a cat b", "read"),
+            ("docker exec a find . -exec rm {} +", "opaque"),
+            ("docker exec a rm b", "opaque"),
             ("docker run a", "opaque"),
             ("docker compose config -o a", "opaque"),
         ],
@@ -324,4 +320,24 @@ fn interpreter(call: &Call) -> Effect {
     } else {
         call.opaque()
     }
+}
+
+fn docker(call: &Call) -> Effect {
+    let words = match call.words {
+        [group, rest @ ..] if group.text == "compose" => rest,
+        all => all,
+    };
+    if let [verb, rest @ ..] = words
+        && verb.text == "exec"
+        && let (args, [container, program, words @ ..]) = Args::leading(rest, "-u -w")
+        && let Some(program) = program.exact().filter(|name| !listed("docker podman docker-compose", name))
+    {
+        let is_one = container.exact().is_some();
+        return call.read_if(is_one && args.only("-i -t -T", "-u -w") && only_reads(program, words));
+    }
+    let reads = "-v $,ps,images,logs,inspect,version,info,top,stats,port,diff,history,search,image ls,image list,\
+        image inspect,container ls,container inspect,container logs,volume ls,volume inspect,network ls,\
+        network inspect,context ls,system df,system info,compose ps,compose logs,compose ls,compose config,\
+        compose version,compose images";
+    Query { reads, valued: "-f --context", unless: "-o --output" }.judge(call)
 }

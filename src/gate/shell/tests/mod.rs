@@ -1,5 +1,8 @@
 //! Syntax, wrappers and limits. Each program's own examples are beside its rule.
 
+mod powershell;
+mod targets;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -225,101 +228,6 @@ fn loops_over_file_names_pass_when_their_bodies_read() {
         assert_all(true, &[&format!("for f in {names}; do head \"$f\"; sed -n 1,5p \"$f\"; done")]);
         assert_all(false, &[&format!("for f in {names}; do sed -i 1,5d \"$f\"; done")]);
     }
-}
-
-#[test]
-fn powershell_scripts_that_only_read_pass() {
-    assert_all(
-        true,
-        &[
-            "$n = 0; Get-Content a.rs | ForEach-Object { $n++; '{0,3}: {1}' -f $n, $_ }",
-            "$t = Get-Content 'src\\a.rs'; $t[9..19]; for ($k=0; $k -lt [Math]::Min(5, $t.Count); $k++) { \"$($k+1) $($t[$k])\" }",
-            "foreach ($f in @('a', 'b')) { if (Test-Path $f) { gc $f } else { Write-Output \"no $f\" } }",
-            "$f='a.rs'; rg -n todo $f; git status --short",
-            "ls | select Name, @{n='KB'; e={ $_.Length / 1kb }}",
-            "pwsh -NoProfile -Command '$t = gc a; $t.Trim()'",
-            "cat {a,b}.txt; ls | xargs -I{} cat {}/a",
-        ],
-    );
-}
-
-#[test]
-fn what_writes_in_either_shell_never_passes() {
-    assert_all(
-        false,
-        &[
-            "ls | sort { rm a }",
-            "ls | sort -Property:{rm a}",
-            "ls | cat -Path { del a }",
-            "cd src\\; rm a",
-            "$f = gi a; $f.Delete()",
-            "$f = gi a; $f.IsReadOnly = $true",
-            "$f = gi a; $f.'Delete'()",
-            "$f = Remove-Item a",
-            "$f = 'a'; gc $f > b",
-            "$f = '-i'; sed $f p a",
-            "$f = 'p'; foreach ($n in 1..2) { sed $f p a; $f = '-i' }",
-            "gci | % { & 'rm' $_ }",
-            "gci | % { \"$(rm $_)\" }",
-            "gci | foreach Delete",
-            "gci | % { Remove-Item = 'a' }",
-            "gci | select @{n='a'; e={ rm $_ }}",
-            "gci; [IO.File]::Delete('a')",
-            "gci; [IO.StreamWriter]'a'",
-            "gci; if ($true) { git push }",
-            "gci; 7z x a",
-            "gci; 'rm' -f 'a'",
-            "gci; $SHELL -f 'a'",
-            "$env:PATH = '.'; gci; git status",
-        ],
-    );
-}
-
-#[test]
-fn a_place_that_does_not_show_is_not_taken_for_the_whole_project() {
-    assert_summaries(&[
-        ("cd \"$x\" && rm -rf ./*", "read write ?"),
-        ("rm \"./$x\" \"/project/$x\"", "write ?"),
-        ("rm \"/project/handoff/$x\"", "write glob:/project/handoff/* ?"),
-    ]);
-}
-
-#[test]
-fn targets_are_found_wherever_the_write_stands() {
-    assert_summaries(&[
-        ("make > a 2>> b", "write a write b opaque"),
-        ("> a", "write a"),
-        ("cat > 'a b' <<'EOF'\nrm x\nEOF", "write a b read"),
-        ("cat <<EOF | tee a > /dev/null\nx\nEOF", "read write a"),
-        ("{ ls; } &> ~/a", "write ~/a read"),
-        ("rm \"$HOME/a\" '~/b'", "write ~/a ./~/b"),
-        ("rm \"$PWD/a\"", "write a ?"),
-        ("rm 'a[1]'/*", "write glob:a\\[1\\]/*"),
-        ("for f in a b; do touch $f.md; done", "write a.md write b.md"),
-        ("f=a; echo \"$(rm $f)\"", "write a read"),
-        ("sudo sh -c 'rm a'; eval 'rm b'", "write a write b"),
-        ("bash <<'EOF'\nrm a\nEOF", "write a"),
-        ("f() { rm a; }", "opaque write a"),
-        ("ls | xargs rm", "read write ?"),
-    ]);
-}
-
-#[test]
-fn a_target_is_placed_in_every_directory_that_the_shell_may_be_in() {
-    assert_summaries(&[
-        ("cd a && cd b && ls > c", "read read write a/b/c read"),
-        ("cd a && ls 2>&1 | tee b", "read read write a/b"),
-        ("cd a; rm b", "read write a/b b"),
-        ("cd a || exit 1; rm b", "read read write a/b"),
-        ("cd a || rm b", "read write b"),
-        ("! cd a && rm b", "read write b"),
-        ("(cd a); cd b & rm c", "read read write c"),
-        ("if cd a; then rm b; else rm c; fi", "read write a/b write c"),
-        ("cd \"$x\" && rm a /b", "read write a /b ?"),
-        ("cd \"$x\" && cd /a && rm b", "read read write /a/b"),
-        ("env -C a rm b", "write a/b"),
-        ("while :; do rm a; cd ..; done", "read write a read read write a ? read"),
-    ]);
 }
 
 #[test]
