@@ -7,7 +7,7 @@ use super::import::Draft;
 use super::items::{Item, Shape, bullet, indent, is_placeholder, is_rule, looks_like_path};
 use super::label::{Label, Style, is_closing_tag, label_at};
 use super::vocabulary::{field_named, fold, is_among, mentions};
-use super::{Format, next_action, step, template};
+use super::{Format, log, next_action, step, template};
 use crate::mirror::lines::{Kind, Line, front_matter};
 
 const STALE: &str = "previous|prior|earlier|old|older|archive|archived|superseded|obsolete|outdated|stale|history|\
@@ -226,11 +226,7 @@ fn inside(outer: Context, heading: &str, index: usize) -> Context {
     let heading = &heading[..heading.floor_char_boundary(200)];
     let words = fold(heading);
     let is_current = mentions(&words, CURRENT);
-    let numbered_session = words.split(' ').zip(words.split(' ').skip(1)).any(|(word, number)| {
-        matches!(word, "session" | "day" | "iteration" | "round")
-            && number.starts_with(|c: char| c.is_ascii_digit())
-    });
-    let is_entry = numbered_session || date_in(heading).is_some();
+    let is_entry = log::stamp(heading) != (None, None);
     Context {
         is_stale: outer.is_stale || mentions(&words, STALE),
         is_current,

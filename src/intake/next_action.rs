@@ -1,24 +1,31 @@
 //! The next action of a free-form file. Every "next" label offers its first open step. One is taken
 //! only when it outranks the others and nothing suggests that it is stale or one option of several.
 
+use std::collections::BTreeSet;
+
 use super::field::Field;
-use super::free_form::{Context, Outline, Section, date_in};
+use super::free_form::{Context, Outline, date_in};
 use super::import::Draft;
-use super::items::{Item, Shape, is_placeholder, nothing};
-use super::label::{Label, Style};
-use super::step::{MAX_LENGTH, OPTIONS, first_step, is_date, is_done, is_group, tidy};
-use super::template;
-use super::vocabulary::{self, Strength, fold, is_among, mentions, strength};
-use crate::mirror::lines::Kind;
+use super::items::{Item, Shape, nothing};
+use super::label::{Label, Style, heading};
+use super::log::Log;
+use super::step::{MAX_LENGTH, OPTIONS, first_step, is_date, is_done, is_group, is_order, tidy};
+use super::vocabulary::{self, ORDER, Strength, fold, is_among, mentions, strength};
+use super::{sentence, template};
 
 const MAX_OFFERS: usize = 200;
 /// How far under a label we look for its first step.
 const MAX_LINES: usize = 200;
 
-const IN_ORDER: &str = "remaining|remains|left|order|ordered|priority|prioritized|ordre|orden|ordem|reihenfolge|порядку|顺序|优先级|優先順|우선순위";
+const IN_ORDER: &str = "remaining|remains|left|priority|prioritized|优先级|優先順|우선순위";
+const TOP_DOWN: &str = "top to bottom|in order|in this order|in priority order|in order of priority";
+/// A remark that makes its own heading the next action.
+const MARKS: &str = "do this first|do first|do this next|do next|next|next up|up next|next step|next task";
+/// Headings over a routine, or over work that is not due.
+const NOT_THE_WORK: &str = "how to|resume|js|version|release|backlog|deferred";
 /// Sections about the next session that hold something other than its work.
 const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
-    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|提示词|プロンプト";
+    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|leer|lectura|leitura|lecture|lesereihenfolge|leesvolgorde|чтения|阅读|読む|읽기|읽을|提示词|プロンプト";
 
 struct Offer {
     /// `None` when the label says that there is nothing to do.
@@ -27,6 +34,8 @@ struct Offer {
     is_verbatim: bool,
     /// Only ever a candidate.
     is_doubtful: bool,
+    /// Its label is weak, but its step is an order that comes first: enough when no label says more.
+    may_stand_in: bool,
     strength: Strength,
     /// The label has no words beyond a known phrase.
     is_exact: bool,
@@ -56,10 +65,21 @@ impl Offer {
     fn agrees_with(&self, other: &Self) -> bool {
         let folded = |offer: &Self| offer.step.as_ref().map(|step| format!(" {} ", fold(&step.text)));
         match (folded(self), folded(other)) {
-            (Some(a), Some(b)) => a.starts_with(&b) || b.starts_with(&a),
+            (Some(a), Some(b)) => a.starts_with(&b) || b.starts_with(&a) || share_most_words(&a, &b),
             (a, b) => a == b,
         }
     }
+}
+
+/// Whether two folded steps say the same in other words. Different numbers name different things.
+fn share_most_words(a: &str, b: &str) -> bool {
+    let is_number = |word: &&str| word.contains(char::is_numeric);
+    let [a, b] = [a, b].map(|text| {
+        text.split(' ').take(40).filter(|word| word.len() > 3 || is_number(word)).collect::<BTreeSet<_>>()
+    });
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let shared = short.intersection(&long).count();
+    shared >= 4 && shared * 3 >= short.len() * 2 && !short.difference(&long).any(is_number)
 }
 
 pub fn settle(outline: &Outline, draft: &mut Draft) {
@@ -84,8 +104,27 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
         }
         offers.push(offer);
     }
+    let log = Log::new(outline);
+    for offer in &mut offers {
+        offer.context.is_stale |= log.has_overtaken(&outline.sections[offer.section]);
+    }
     offers.sort_by_key(|offer| std::cmp::Reverse(offer.rank()));
-    match offers.first().filter(|best| offers.len() < MAX_OFFERS && is_clear(outline, best, &offers[1..])) {
+    let has_label = offers.first().is_some_and(|best| best.rank() > 0);
+    let chosen = if has_label {
+        offers.first().filter(|best| is_clear(best, &offers[1..]))
+    } else {
+        let mut open = offers.iter().filter(|offer| !offer.context.is_stale && offer.may_stand_in);
+        open.next().filter(|_| open.next().is_none())
+    };
+    let sentences = sentence::find(outline, &log);
+    if let [only] = &sentences[..]
+        && only.is_plain
+        && !has_label
+    {
+        draft.place(Field::Next, std::slice::from_ref(&only.step));
+        return;
+    }
+    match chosen.filter(|_| offers.len() < MAX_OFFERS) {
         Some(Offer { step: Some(step), is_verbatim, section, .. }) => {
             let step = std::slice::from_ref(step);
             draft.place(Field::Next, step);
@@ -95,12 +134,13 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
         }
         Some(_) => {}
         None => {
-            draft.doubt(offers.iter().filter_map(|offer| offer.step.as_ref()).chain(&in_sentences(outline)))
+            let steps = offers.iter().filter_map(|offer| offer.step.as_ref());
+            draft.doubt(steps.chain(sentences.iter().map(|sentence| &sentence.step)));
         }
     }
 }
 
-fn is_clear(outline: &Outline, best: &Offer, others: &[Offer]) -> bool {
+fn is_clear(best: &Offer, others: &[Offer]) -> bool {
     let is_rival = |other: &Offer| {
         let is_logged = |offer: &Offer| offer.context.log_entry.is_some();
         let in_other_entry = other.context.log_entry != best.context.log_entry
@@ -108,20 +148,16 @@ fn is_clear(outline: &Outline, best: &Offer, others: &[Offer]) -> bool {
         let is_close = other.rank() == best.rank() || (best.rank() < 4 && other.rank() > 0);
         other.rank() > 0 && (is_close || in_other_entry) && !other.agrees_with(best)
     };
-    // In a log, an entry that offers nothing may still have overtaken this one.
-    let is_overtaken = best.context.log_entry.is_some_and(|entry| {
-        let date = |index: usize| date_in(outline.lines[index].text);
-        let is_entry = |section: &&Section| section.context.log_entry == Some(section.index);
-        let own = date(entry);
-        own.is_some() && outline.sections.iter().filter(is_entry).any(|section| date(section.index) > own)
-    });
-    best.rank() > 0 && !best.is_doubtful && !is_overtaken && !others.iter().any(is_rival)
+    !best.is_doubtful && !others.iter().any(is_rival)
 }
 
 fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     let section = &outline.sections[index];
     let mut label = section.label;
     let is_heading = matches!(label.style, Style::Heading(_));
+    if is_heading && let Some(marked) = marked_as_next(outline, index) {
+        return Some(marked);
+    }
     let (strength, is_exact) =
         match (strength(label.name), is_heading.then(|| strength(label.value)).flatten()) {
             (Some(named), _) => named,
@@ -163,11 +199,23 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         || label.name.contains("~~")
         || (!is_exact && !section.is_prominent() && !words.starts_with("next"));
     let is_numbered = items.first().is_some_and(|first| first.shape == Shape::Numbered);
-    if section.is_title && (strength <= Strength::Loose || !is_exact) && !is_numbered {
+    let lists_orders = items.first().is_some_and(|first| first.is_listed() && is_order(&first.text));
+    if section.is_title && (strength <= Strength::Loose || !is_exact) && !is_numbered && !lists_orders {
         return None;
     }
     // A numbered list of what remains is in order. One of open items may not be.
-    let is_ordered = is_heading && is_numbered && mentions(&fold(lines[0].text), IN_ORDER);
+    let names_order =
+        |words: &str| mentions(words, IN_ORDER) || ORDER.iter().any(|word| words.contains(word));
+    let says_order = |item: &Item| item.shape == Shape::Paragraph && mentions(&fold(&item.text), TOP_DOWN);
+    let says_order_first = items.first().is_some_and(says_order);
+    let is_ordered = is_heading && ((is_numbered && names_order(&fold(lines[0].text))) || says_order_first);
+    if items.len() > 1 && items[1].shape != Shape::Paragraph && says_order_first {
+        items.remove(0);
+    }
+    if says_order_first {
+        // Work to go through from the top is no aside, even as a checklist.
+        is_doubtful &= strength != Strength::Backlog || mentions(&words, OPTIONS);
+    }
     let strength = if is_ordered { strength.max(Strength::Loose) } else { strength };
     let says_none =
         items.first().is_some_and(|first| nothing(&first.text).is_some() && !first.text.is_empty());
@@ -192,6 +240,13 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
             let is_source = |item: &Item| item.line == step.line && tidy(&item.text) == step.text;
             items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
         });
+    let comes_first =
+        is_numbered || (words.split(' ').any(|word| word == "next") && words.split(' ').count() <= 4);
+    let may_stand_in = is_heading
+        && comes_first
+        && !is_doubtful
+        && !mentions(&words, NOT_THE_WORK)
+        && step.as_ref().is_some_and(|step| is_order(&step.text));
     // A doubtful label with more words may be about something else, so it is no rival either.
     let strength =
         if is_doubtful && (strength == Strength::Loose || !is_exact) { Strength::Backlog } else { strength };
@@ -201,6 +256,7 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         step,
         is_verbatim,
         is_doubtful,
+        may_stand_in,
         strength,
         is_exact,
         is_prominent,
@@ -210,24 +266,23 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     })
 }
 
-/// Sentences that speak of what is next without being a label: candidates, never an answer.
-fn in_sentences(outline: &Outline) -> Vec<Item> {
-    let cues = [
-        "next step is ",
-        "next action is ",
-        "next task is ",
-        " next: ",
-        "*next:",
-        " next step: ",
-        " next action: ",
-    ];
-    let prose = outline.lines.iter().filter(|line| line.kind == Kind::Text);
-    let sentences = prose.filter_map(|line| {
-        let text = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let lower = text.to_ascii_lowercase();
-        let end = cues.iter().find_map(|cue| Some(lower.find(cue)? + cue.len()))?;
-        let step = text[end..].trim_start_matches(['*', ' ']);
-        (!is_placeholder(step)).then(|| Item::new(step.strip_prefix("to ").unwrap_or(step), line.number))
-    });
-    sentences.take(4).collect()
+/// `Step 1: Add the route (do this first)` or `Add the route ← NEXT`.
+fn marked_as_next(outline: &Outline, index: usize) -> Option<Offer> {
+    let section = &outline.sections[index];
+    let line = &outline.lines[section.index];
+    let (title, remark) = heading(line.text.trim())?.1.rsplit_once(['(', '←', '⬅'])?;
+    let is_step = is_among(&fold(remark), MARKS) && strength(title).is_none() && !is_done(title);
+    let is_group = is_group(&fold(title)) || title.split_whitespace().count() < 3;
+    (is_step && !is_group && !mentions(&fold(title), ASIDES)).then(|| Offer {
+        step: Some(Item::new(tidy(title), line.number)),
+        is_verbatim: false,
+        is_doubtful: false,
+        may_stand_in: false,
+        strength: Strength::Loose,
+        is_exact: true,
+        is_prominent: true,
+        context: section.context,
+        section: index,
+        last_line: line.number,
+    })
 }

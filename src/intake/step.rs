@@ -13,6 +13,18 @@ const CALENDAR: &str = "january|february|march|april|may|june|july|august|septem
 const GROUPS: &str = "immediate|immediately|now|today|tomorrow|this week|priority|priorities|short term|urgent|critical|high|\
     must|p0|p1|steps|tasks|order|inmediato|imediato|prioridad|prioridade|优先|立即|短期|優先|즉시|우선";
 
+const VERBS: &str = "add|address|apply|ask|build|check|clean|commit|complete|configure|confirm|connect|continue|create|\
+    debug|decide|define|delete|deploy|design|document|enable|extend|finalize|finish|fix|generate|get|implement|\
+    improve|install|integrate|investigate|make|measure|merge|migrate|move|port|prepare|publish|push|re|rebuild|\
+    refactor|remove|replace|rerun|resolve|review|rewrite|run|set|ship|start|submit|test|update|upgrade|validate|\
+    verify|wire|write";
+
+/// Whether the text opens with an English imperative.
+pub fn is_order(text: &str) -> bool {
+    let text = checkbox(text).1;
+    fold(&text[..text.floor_char_boundary(40)]).split(' ').next().is_some_and(|word| is_among(word, VERBS))
+}
+
 /// Sets `is_doubtful` when the items read as options, or as too much to be one step.
 pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) -> Option<Item> {
     let (mut lead, mut skipped) = (None::<Item>, None::<&Item>);
@@ -26,8 +38,9 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
         }
         let (text, rest) = (tidy(&item.text), &items[index + 1..]);
         let unlabelled = text.split_once(": ").map_or(text, |(_, value)| value);
-        skipped =
-            Some(item).filter(|_| is_done(&item.text) || is_placeholder(text) || is_placeholder(unlabelled));
+        skipped = Some(item).filter(|_| {
+            is_done(&item.text) || is_placeholder(text) || is_placeholder(unlabelled) || is_remark(text)
+        });
         if skipped.is_some() {
             continue;
         }
@@ -105,6 +118,12 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
         });
     }
     lead.filter(|_| skipped.is_none())
+}
+
+/// All in round brackets: an aside, or a template's `(first task)`.
+fn is_remark(text: &str) -> bool {
+    let inner = text.strip_prefix(['(', '（']).and_then(|text| text.strip_suffix([')', '）']));
+    inner.is_some_and(|inner| !inner.contains([')', '）']))
 }
 
 /// Whether a list, or a heading for one, follows within two more paragraphs.

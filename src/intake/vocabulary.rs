@@ -106,7 +106,7 @@ const STEPS: &str = "next|next steps|next actions|next tasks|next up|up next|wha
     ネクストアクション|다음 단계|다음|langkah selanjutnya|langkah berikutnya|tiep theo|ขั้นตอนต่อไป";
 
 const LOOSE: &str = "next session|next time|next agent|resume here|resume point|resume from|start here|\
-    start with|continue here|continue with|pick up here|where to pick up|where to resume|where to start|\
+    start with|continue here|continue with|pick up here|where to pick up|where to resume|where to start|continue from here|resume from here|pick up from here|where to continue|\
     next goal|next objective|next focus|proxima sesion|siguiente sesion|para retomar|proxima sessao|\
     prochaine session|nachste session|nachste sitzung|prossima sessione|volgende sessie|следующая сессия|\
     下次继续|下次会话|次回|次のセッション|다음 세션";
@@ -115,8 +115,34 @@ const BACKLOG: &str = "remaining|remaining work|remaining tasks|work remaining|w
     todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|outstanding|\
     outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|how to resume|\
     to resume|how to continue|resume instructions|next phase|next milestone|pendiente|pendientes|pendencias|\
-    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|lo que falta|offene punkte|da fare|осталось|что осталось|\
+    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|to finish|left to do|still to do|still open|not done|not yet done|what is left|lo que falta|offene punkte|da fare|осталось|что осталось|\
     待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일";
+
+/// A label that puts one of these with one of [`WORK`] is about what is next, whatever else it says.
+const NEXT_WORDS: &str = "next|proximo|proxima|proximos|proximas|siguiente|siguientes|prochain|prochaine|prochains|\
+    prochaines|nachste|nachster|nachstes|prossimo|prossima|prossimi|следующий|следующая|следующие|следующей|selanjutnya|\
+    berikutnya|다음|下一|下次|下个|接下来|次に|次の|次回";
+const WORK: &str = "step|steps|action|actions|task|tasks|work|slice|plan|move|moves|item|items|priority|priorities|job|\
+    todo|do|objective|target|increment|sequence|ticket|paso|pasos|tarea|tareas|trabajo|passo|passos|tarefa|tarefas|\
+    trabalho|sequencia|etape|etapes|schritt|schritte|aufgaben|шаг|шаги|задача|задачи|план|작업|할 일|할일|할 것|단계|\
+    任务|工作|计划|步骤|要做|作業|タスク|やること|作る|手順";
+
+/// With one of [`ORDER`], a label for the order in which to do what is left.
+const ADVISED: &str = "recommended|suggested|proposed|recomendado|recomendada|sugerido|sugerida|recommande|\
+    empfohlene|aanbevolen|рекомендуемый|建议|推荐|推奨|권장|추천";
+pub const ORDER: [&str; 11] = [
+    "order",
+    "sequence",
+    "ordre",
+    "orden",
+    "ordem",
+    "reihenfolge",
+    "volgorde",
+    "поряд",
+    "顺序",
+    "順序",
+    "순서",
+];
 
 /// Words that leave a "next" label what it is.
 const FILLERS: &str = "the|my|our|your|a|s|recommended|suggested|proposed|planned|logical|best|safe|safest|\
@@ -248,9 +274,22 @@ pub fn strength(label: &str) -> Option<(Strength, bool)> {
             |phrase: &str| is_unspaced(phrase) && phrase.chars().count() > 2 && name.contains(phrase);
         STRENGTH_BY_PHRASE.iter().filter(move |(phrase, _)| is_inside(phrase)).map(|(_, strength)| *strength)
     });
-    let loosely = (words.len() > 1 && words[0] == "next" && words[1] != "js").then_some(Strength::Backlog);
-    let strongest = spaced.chain(unspaced.into_iter().flatten()).chain(loosely).max()?;
+    let core: Vec<_> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
+    let loosely = (matches!(core[..], ["next", noun, ..] if noun != "js")).then_some(Strength::Backlog);
+    let is_plan = mentions(&name, ADVISED) && ORDER.iter().any(|word| name.contains(word));
+    let composed = composed(&core).or(is_plan.then_some(Strength::Backlog));
+    let strongest = spaced.chain(unspaced.into_iter().flatten()).chain(loosely).chain(composed).max()?;
     Some((strongest.min(Strength::Steps), false))
+}
+
+/// `Next implementation slice` or `First bounded task`: an opening word and, at the end, a word for work.
+fn composed(words: &[&str]) -> Option<Strength> {
+    let (first, name) = (words.first()?, words.join(" "));
+    let is_next = mentions(first, NEXT_WORDS) && !name.starts_with("next js");
+    // Only English keeps its noun for the end.
+    let ends_in_work = mentions(if *first == "next" { words[words.len() - 1] } else { &name }, WORK);
+    let is_first_task = *first == "first" && is_among(words[words.len() - 1], "task|action|job");
+    (words.len() <= 5 && ((is_next && ends_in_work) || is_first_task)).then_some(Strength::Steps)
 }
 
 /// `is_alone`: no more words follow, so that a bare "no" counts too.

@@ -41,6 +41,18 @@ fn a_next_action_is_found_under_any_shape_of_label() {
         "## Previous session\nNext step: Plan\n## Next steps\n1. Add the route",
         "## Current task\nRoutes.\nNext: Add the route\n## Work of 2026-01-02\nNext: Plan",
         "```\nSingle next action: [what]\nBlocked:\nCompleted:\n```\n## Next\nAdd the route",
+        "## 2026-01-01\n### Next steps\n1. Plan\n## 2026-01-02\nNext: Add the route",
+        "## 2026-01-02\nNext: Add the route\n## 2026-01-02\nNext: Draft\n## 2026-01-01\nNext: Plan",
+        "## Session 9\nNext step: Plan\n## Session 10\nNext step: Add the route",
+        "## Next backend slice\n1. Add the route",
+        "## Add the route (do this first)\nIt is small.\n## Ship",
+        "## Left to do\nGo top to bottom.\n- [ ] Add the route\n- [ ] Ship",
+        "## Suggested build order\n1. Add the route\n2. Ship",
+        "## Siguiente tarea importante\nAdd the route",
+        "## Follow-up\n1. Add the route\n2. Ship",
+        "## Suggested next change\nAdd the route",
+        "# Next session\n- Add the route\n- Ship",
+        "It works. The next step is to Add\nthe route",
         "## Próximos pasos\n1. Add the route",
         "## Nächste Schritte\n- Add the route",
         "## Следующий шаг\nAdd the route",
@@ -80,6 +92,7 @@ fn no_next_action_is_invented() {
         "Write it so:\n```\n## Next steps\n1. Add the route\n```",
         "<!--\nNext step: Add the route\n-->",
         "Next owner: reviewer",
+        "## Next steps\n- (first task)\n- (second task)",
         "**Next session:** July 7, 2026",
     ] {
         let imported = read(text);
@@ -90,17 +103,27 @@ fn no_next_action_is_invented() {
 #[test]
 fn doubt_gives_candidates_and_no_answer() {
     for (text, lines) in [
-        ("## 2026-01-01\n### Next steps\n1. Plan\n## 2026-01-02\nNext: Ship", &[3, 5][..]),
-        ("## Session 1\nNext step: Plan\n## Session 2\nNext step: Ship", &[2, 4]),
+        ("## 2026-01-01\nNext step: Plan\n## 2026-01-01, again\nNext step: Ship", &[2, 4][..]),
+        ("## Session 1\nNext step: Plan\n## Session 2\nPlanned it.", &[2]),
+        ("# Handoff\n## Next step\nPlan\n# Handoff of 2026-01-02\nPlanned it.", &[3]),
+        (
+            "## Next steps\n- Run migration 12 on staging\n## Next steps\n- Run migration 13 on staging",
+            &[2, 4],
+        ),
         ("## 2026-01-01\nNext step: Plan\n## 2026-01-02\nPlanned it.", &[2]),
         ("## Next steps\n1. Plan\n## Next steps\n1. Ship", &[2, 4]),
         ("## Next steps (pick one)\n- Plan\n- Ship", &[2]),
         ("## Possible next steps\n- Plan\n- Ship", &[2]),
         ("## Next steps\n### Option A\nPlan\n### Option B\nShip", &[2]),
+        ("## Suggested reading order\n1. The plan\n2. The code", &[2]),
         ("## Next steps\nSee TODO.md.", &[2]),
         ("## Remaining work\n- Plan\n- Ship", &[2]),
         ("## Archive\n### Next step\nPlan", &[3]),
-        ("It works. The next step is to ship.", &[1]),
+        ("If it works, the next step is to ship.", &[1]),
+        ("The next step is to plan.\n\nThe next step is to ship.", &[1, 3]),
+        ("## History\nThe next step is to plan.", &[2]),
+        ("## How to resume\n1. Run the server", &[2]),
+        ("## Open items\n1. Fix the lexer\n## Follow-up\n1. Add the route", &[2, 4]),
     ] {
         let imported = read(text);
         assert_eq!((imported.next, &imported.fields.next), (Certainty::Unsure, &None), "{text}");
