@@ -14,7 +14,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
-use crate::ops::{self, Caller, Context};
+use crate::ops::{Caller, Context};
 use crate::{environment, hosts};
 
 const INSTRUCTIONS: &str = "Saves and resumes this project's work across agent windows. Freeze before your \
@@ -64,22 +64,8 @@ impl Server {
         let role = role.filter(|role| !role.trim().is_empty());
         let mut context = environment::context(self.cwd.clone(), self.caller(tool.name, role, client));
         context.dry_run = self.dry_run;
-        if tool.acts_as_role {
-            require_known_window(&context)?;
-        }
         (tool.run)(&context, arguments.into())
     }
-}
-
-/// The hook announces a call by its host, tool and role. While a host asks for permission, another window's
-/// call could take the place of one that names no role.
-fn require_known_window(context: &Context) -> Result<()> {
-    let is_named = context.caller.role.is_some() || context.caller.launch_role.is_some();
-    if is_named || ops::outline::outline(context).map_or(true, |outline| outline.open_roles.len() < 2) {
-        return Ok(());
-    }
-    Err(Error::usage("several windows have roles, and this call does not say which it is from")
-        .hint("Repeat it with `role` set to this window's role."))
 }
 
 impl ServerHandler for Server {

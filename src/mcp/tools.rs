@@ -23,76 +23,77 @@ const LONGEST_TEXT: usize = 8000;
 pub struct Tool {
     pub name: &'static str,
     description: &'static str,
-    /// It can write, and what it writes depends on who calls.
-    pub acts_as_role: bool,
-    read_only: bool,
+    effect: Effect,
     schema: fn() -> Map<String, Value>,
     pub run: fn(&Context, Value) -> Result<Value>,
+}
+
+/// Hosts decide by this whether to ask the person first.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Reads,
+    /// Writes only our own files, and keeps what it replaces.
+    Records,
+    /// Overwrites text, or runs the project's commands.
+    Changes,
 }
 
 pub static ALL: [Tool; 8] = [
     Tool {
         name: "status",
         description: "The next action, who has it, and each role's gate, task and blockers.",
-        acts_as_role: false,
-        read_only: true,
+        effect: Effect::Reads,
         schema: schema::<arguments::Nothing>,
         run: status,
     },
     Tool {
         name: "resume",
         description: "A role's current prompt: verdict, constraints, next action, what changed.",
-        acts_as_role: false,
-        read_only: true,
+        effect: Effect::Reads,
         schema: schema::<arguments::Nothing>,
         run: resume,
     },
     Tool {
         name: "freeze",
         description: "Save where the work stands, for a new window or another role. Needs `next`. Works while paused.",
-        acts_as_role: true,
-        read_only: false,
+        effect: Effect::Records,
         schema: schema::<FreezeFields>,
-        run: |context, said| Ok(frozen(context, ops::freeze::freeze(context, intake(said)?)?)),
+        run: |context, said| Ok(frozen(context, ops::freeze::freeze(context, intake(context, said)?)?)),
     },
     Tool {
         name: "done",
         description: "Run the project's checks, then freeze as verified and close the task.",
-        acts_as_role: true,
-        read_only: false,
+        effect: Effect::Changes,
         schema: schema::<FreezeFields>,
-        run: |context, said| Ok(frozen(context, ops::freeze::done(context, intake(said)?, &mut |_| ())?)),
+        run: |context, said| {
+            Ok(frozen(context, ops::freeze::done(context, intake(context, said)?, &mut |_| ())?))
+        },
     },
     Tool {
         name: "gate",
         description: "May this window change things, and if not, why?",
-        acts_as_role: false,
-        read_only: true,
+        effect: Effect::Reads,
         schema: schema::<arguments::Gate>,
         run: gate,
     },
     Tool {
         name: "task",
         description: "List, read and change tasks. `ready` lists those that can start.",
-        acts_as_role: true,
-        read_only: false,
+        effect: Effect::Changes,
         schema: schema::<arguments::Task>,
         run: task,
     },
     Tool {
         name: "search",
         description: "Search lessons, decisions, the archive and tasks.",
-        acts_as_role: false,
-        read_only: true,
+        effect: Effect::Reads,
         schema: schema::<arguments::Search>,
         run: search,
     },
     Tool {
         name: "incident",
         description: "If you acted on another role's prompt, `open` one: it pauses everyone. Only the lead may `adopt` or `correct`.",
-        // Raising the alarm must not depend on having a role; resolving checks for itself.
-        acts_as_role: false,
-        read_only: false,
+        effect: Effect::Records,
         schema: schema::<arguments::Incident>,
         run: incident,
     },
@@ -100,9 +101,22 @@ pub static ALL: [Tool; 8] = [
 
 impl Tool {
     pub fn listing(&self) -> rmcp::model::Tool {
-        rmcp::model::Tool::new(self.name, self.description, (self.schema)())
-            .with_annotations(ToolAnnotations::new().read_only(self.read_only))
+        let hints = ToolAnnotations::new().read_only(self.effect == Effect::Reads);
+        let hints =
+            if self.effect == Effect::Records { hints.destructive(false).open_world(false) } else { hints };
+        rmcp::model::Tool::new(self.name, self.description, (self.schema)()).with_annotations(hints)
     }
+}
+
+/// The hook announces a call by its host, tool and role. While a host asks for permission, another window's
+/// call could take the place of one that names no role.
+fn require_known_window(context: &Context) -> Result<()> {
+    let is_named = context.caller.role.is_some() || context.caller.launch_role.is_some();
+    if is_named || ops::outline::outline(context).map_or(true, |outline| outline.open_roles.len() < 2) {
+        return Ok(());
+    }
+    Err(Error::usage("several windows have roles, and this call does not say which it is from")
+        .hint("Repeat it with `role` set to this window's role."))
 }
 
 fn report<T: Serialize>(context: &Context, outcome: Outcome<T>) -> Value {
@@ -148,8 +162,9 @@ fn resume(context: &Context, arguments: Value) -> Result<Value> {
 }
 
 /// As `freeze --from` reads JSON, so that a key or a shape that is not in the schema loses no text.
-fn intake(said: Value) -> Result<Intake> {
+fn intake(context: &Context, said: Value) -> Result<Intake> {
     const NAME: &str = "the arguments";
+    require_known_window(context)?;
     let bytes = environment::read_within(NAME, said.to_string().as_bytes(), crate::cli::INPUT_MEGABYTES)?;
     intake::read_freeze(NAME, &text::decode(NAME, bytes)?)
 }
@@ -187,6 +202,9 @@ fn task(context: &Context, arguments: Value) -> Result<Value> {
         parse(arguments)?;
     let (id, changes) =
         (required("id", id), Changes { title, status, owner, next, description, after, not_after });
+    if !matches!(action, TaskAction::List | TaskAction::Ready | TaskAction::Show) {
+        require_known_window(context)?;
+    }
     let shown = match action {
         TaskAction::List | TaskAction::Ready => {
             let filter =
@@ -221,6 +239,6 @@ fn incident(context: &Context, arguments: Value) -> Result<Value> {
         IncidentAction::Adopt => Resolution::Adopted,
         IncidentAction::Correct => Resolution::Corrected,
     };
-    super::require_known_window(context)?;
+    require_known_window(context)?;
     Ok(report(context, ops::incident::resolve(context, &id?, resolution)?))
 }

@@ -25,7 +25,7 @@ pub struct App {
     /// The answer to the last key.
     pub(super) message: Option<String>,
     pub(super) detail: Option<Detail>,
-    /// Until the person chooses a role, the selection follows the work.
+    /// The person's choice, until the work moves to another window.
     chosen: Option<String>,
     asked_to_unpause: bool,
 }
@@ -66,9 +66,13 @@ impl App {
     }
 
     pub fn refresh(&mut self, context: &Context) {
+        let next_window = self.overview.next_window.clone();
         match ops::status::status(context).and_then(|status| Ok((status.value, timeline(context)?))) {
             Ok(fresh) => ((self.overview, self.timeline), self.now, self.fault) = (fresh, context.now, None),
             Err(fault) => self.fault = Some(fault.with_hint()),
+        }
+        if self.overview.next_window != next_window && self.detail.is_none() {
+            self.chosen = None;
         }
         self.read_task(context);
     }

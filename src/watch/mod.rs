@@ -28,6 +28,8 @@ const GLANCE: Duration = Duration::from_millis(200);
 const AGEING: Duration = Duration::from_secs(60);
 /// Where the system gives no notice of changes.
 const POLLING: Duration = Duration::from_secs(2);
+/// No key is read while a write waits for the lock.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn run(start: &Context) -> Result<()> {
     let app = App::open(start)?;
@@ -42,7 +44,11 @@ pub fn run(start: &Context) -> Result<()> {
 }
 
 fn show(start: &Context, mut app: App, screen: &mut Screen, signals: &HeldSignals) -> io::Result<()> {
-    let context = || environment::context(start.cwd.clone(), start.caller.clone());
+    let context = || {
+        let mut context = environment::context(start.cwd.clone(), start.caller.clone());
+        context.patience = PATIENCE;
+        context
+    };
     let colour = environment::variable("NO_COLOR").is_none();
     let mut changes = Changes::default();
     let mut due = Instant::now();

@@ -51,8 +51,9 @@ pub fn draw(frame: &mut Frame, app: &mut App, colour: bool) {
 fn board(app: &App, width: usize, height: usize) -> Lines {
     let mut lines = next_step(app, width);
     lines.extend(warnings(app, width, (height / 5).max(2)));
-    let kept_for_timeline = app.timeline.len().min(height / 7) + 1;
-    lines.extend(roles::lines(app, width, height.saturating_sub(lines.len() + kept_for_timeline)));
+    let free = height.saturating_sub(lines.len() + 2);
+    let room = free.saturating_sub(app.timeline.len().min(height / 7)).max(free.min(app.roles().len() + 2));
+    lines.extend(roles::lines(app, width, room));
     lines.extend((height > lines.len() + 4).then(Line::default));
     lines.push(heading("Timeline", width));
     lines.extend(app.timeline.iter().map(|entry| event(app, entry, width)));
@@ -100,7 +101,11 @@ fn next_step(app: &App, width: usize) -> Lines {
     let mut lines = vec![Line::default(), heading(&place, width)];
     lines.extend(paragraph(action, width, 3).into_iter().map(|line| line.bold().cyan().into()));
     lines.extend(paragraph(&step, width, 2).into_iter().map(Line::from));
-    let later = overview.after_that.iter().map(|work| format!("After that, {}: {}", work.owner, work.action));
+    let later = overview
+        .after_that
+        .iter()
+        .filter(|_| overview.requests.is_empty())
+        .map(|work| format!("After that, {}: {}", work.owner, work.action));
     lines.extend(later.map(|line| fit(&line, width).dim().into()));
     lines.push(Line::default());
     lines
@@ -116,11 +121,8 @@ fn directions(app: &App) -> (String, String) {
         roles.iter().any(|it| it.name == *role && it.window.as_ref().is_some_and(|window| !window.ended));
     let for_you = |step: &str| ("Next, for you".into(), step.into());
     match (next_owner.as_deref(), incidents.first(), requests.first()) {
-        (_, Some(incident), _) => (
-            format!("Next, for you or the {role}"),
-            format!("Run `handoff incident show {}` to see what was done.", incident.id),
-        ),
-        (Some(USER), _, _) if *status == "paused" => for_you("Press u when work may go on."),
+        (_, Some(_), _) => (format!("Next, for you or the {role}"), String::new()),
+        (Some(USER), _, _) if *status == "paused" => for_you("Or press u here."),
         (Some(USER), _, Some(request)) if *status == "active" => (
             format!("The {} asks you", request.owner),
             "Reply in its window, or run `handoff answer 'your answer'`.".into(),

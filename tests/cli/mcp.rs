@@ -68,6 +68,11 @@ fn the_tool_list_is_under_six_kilobytes_and_marks_what_only_reads() {
     };
     assert_eq!(named(true), ["status", "resume", "gate", "search"]);
     assert_eq!(named(false), ["freeze", "done", "task", "incident"]);
+    // Without these, Codex refuses a freeze when nobody is there to approve it.
+    assert_eq!(
+        tools[2]["annotations"],
+        json!({ "readOnlyHint": false, "destructiveHint": false, "openWorldHint": false })
+    );
     assert!(tools.iter().all(|tool| tool["inputSchema"]["properties"]["role"]["type"] == "string"));
 }
 

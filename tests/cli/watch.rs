@@ -100,6 +100,25 @@ fn c_copies_the_selected_roles_prompt() {
 }
 
 #[test]
+fn the_selection_goes_with_the_work() {
+    let project = handed_over();
+    let mut board = Board::open(&project);
+    board.press("kk");
+    board.app.refresh(&board.context);
+    board.shows("> coach");
+    project.sh("handoff freeze --role reviewer --to builder --next 'Fix it'").ok();
+    board.app.refresh(&board.context);
+    board.shows("> builder");
+}
+
+#[test]
+fn a_request_to_the_person_comes_first() {
+    let project = handed_over();
+    project.sh("handoff freeze --role reviewer --to user --next 'Which columns?'").ok();
+    Board::open(&project).shows("The reviewer asks you").shows("\n Which columns?").shows("handoff answer");
+}
+
+#[test]
 fn p_pauses_at_once_and_u_unpauses_only_when_confirmed() {
     let project = handed_over();
     let mut board = Board::open(&project);
