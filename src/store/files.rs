@@ -117,7 +117,8 @@ impl<'a> Files<'a> {
 
     pub fn write(&mut self, path: &str, mut text: String) -> Result<()> {
         let current = self.read(path)?;
-        if current.as_ref() == Some(&text) {
+        // An older revision needs a new stamp even to say the same, or our last write would go on counting.
+        if current.as_ref() == Some(&text) && self.newer_write(path, &text).is_none() {
             return Ok(());
         }
         if self.project.layout.kind(path).is_some_and(FileKind::is_guarded) {
