@@ -3,9 +3,20 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use super::bench::JOURNAL;
 use crate::support::{PROGRAM, Project};
 
-const KILLS: usize = 60;
+const KILLS: usize = 80;
+const SIGNS: [&str; 8] = [
+    ".handoff/local/pending",
+    ".handoff/local",
+    JOURNAL,
+    "handoff",
+    "tasks",
+    "knowledge/LESSONS_LEARNED.md",
+    "handoff/builder.md",
+    ".handoff/local/history",
+];
 
 #[test]
 fn a_process_killed_at_a_random_moment_leaves_all_of_its_write_or_none() {
@@ -24,22 +35,23 @@ fn a_process_killed_at_a_random_moment_leaves_all_of_its_write_or_none() {
                 &["USER_STATUS.md", "archive/", "handoff/", "knowledge/", "tasks/"],
             ),
         };
+        // Most of a run is start-up, so the delay counts from a change to one of the files.
+        let sign = project.dir.join(SIGNS[random.usize(..SIGNS.len())]);
+        let changed = || sign.metadata().and_then(|file| file.modified()).ok();
+        let before = changed();
         let mut child =
             project.command(PROGRAM).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        // Most of a run is start-up, so the delay counts from the first sign of writing.
-        let is_writing =
-            || ["journal", "staged"].iter().any(|name| project.exists(&format!(".handoff/local/{name}")));
-        while round % 5 != 0 && !is_writing() && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_micros(50));
+        while changed() == before && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_micros(10));
         }
-        let (start, delay) = (Instant::now(), Duration::from_micros(1 << random.u32(..14)));
+        let (start, delay) = (Instant::now(), Duration::from_micros(1 << random.u32(..11)));
         while start.elapsed() < delay {
             std::hint::spin_loop();
         }
         child.kill().unwrap();
         let is_acknowledged = child.wait().unwrap().success();
         killed += usize::from(!is_acknowledged);
-        mid_write += usize::from(is_writing());
+        mid_write += usize::from(project.exists(JOURNAL));
 
         let is_saved = project
             .files(".handoff/local/pending")
@@ -60,5 +72,5 @@ fn a_process_killed_at_a_random_moment_leaves_all_of_its_write_or_none() {
     }
     assert!(written.iter().all(|mark| project.visible_files().iter().any(|(_, text)| text.contains(mark))));
     assert!(killed > 0, "every process had ended before its kill");
-    println!("{killed} of {KILLS} runs killed, {mid_write} with a write under way");
+    println!("{killed} of {KILLS} runs killed, {mid_write} with a live journal");
 }
