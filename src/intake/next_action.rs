@@ -25,7 +25,8 @@ const MARKS: &str = "do this first|do first|do this next|do next|next|next up|up
 const NOT_THE_WORK: &str = "how to|resume|js|version|release|backlog|deferred";
 /// Sections about the next session that hold something other than its work.
 const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
-    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|leer|lectura|leitura|lecture|lesereihenfolge|leesvolgorde|чтения|阅读|読む|읽기|읽을|提示词|プロンプト";
+    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|\
+    known|issues|bugs|warts|limitations|gaps|risks|caveats|problems|leer|lectura|leitura|lecture|lesereihenfolge|leesvolgorde|чтения|阅读|読む|읽기|읽을|提示词|プロンプト";
 
 struct Offer {
     /// `None` when the label says that there is nothing to do.

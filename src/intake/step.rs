@@ -60,6 +60,9 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
                 } else if is_group(&words) || vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
                 {
                     continue;
+                } else if lead.is_some() && follows == Some(Shape::Paragraph) && !words.contains(' ') {
+                    // A title such as "Goal" only announces the paragraph.
+                    continue;
                 } else if lead.is_none()
                     && (follows != Some(Shape::Paragraph) || words.split(' ').count() < 5)
                 {

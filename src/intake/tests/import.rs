@@ -72,6 +72,7 @@ fn a_step_that_introduces_its_parts_brings_them_along() {
         ("## Next step\nRun:\n```\nmake test\n```", "Run: make test"),
         ("## Next steps\n1. Fix these:\n   - a\n   - b\n2. Ship", "Fix these: a; b"),
         ("## Next steps\nThe plan is agreed.\n\n### 1. Add the route", "The plan is agreed. Add the route"),
+        ("## Next: Phase 2\n### Goal\nAdd the route", "Phase 2: Add the route"),
         ("## Next — Phase 2\n1. Add the route", "Phase 2: Add the route"),
     ] {
         assert_eq!(read(text).fields.next.as_deref(), Some(next));
@@ -116,6 +117,7 @@ fn doubt_gives_candidates_and_no_answer() {
         ("## Possible next steps\n- Plan\n- Ship", &[2]),
         ("## Next steps\n### Option A\nPlan\n### Option B\nShip", &[2]),
         ("## Suggested reading order\n1. The plan\n2. The code", &[2]),
+        ("## Known issues / next steps\n- The cache is slow", &[2]),
         ("## Next steps\nSee TODO.md.", &[2]),
         ("## Remaining work\n- Plan\n- Ship", &[2]),
         ("## Archive\n### Next step\nPlan", &[3]),
