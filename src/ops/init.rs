@@ -60,6 +60,13 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
     let settings = settings(context, options, &checks)?;
     let project = Project::with_config(Location::at(root), context.disk, store::config::parse(&settings)?);
     refuse_clashes(&project)?;
+    if options.local && !context.dry_run {
+        let layout = &project.layout;
+        let folders = [layout.handoffs(), layout.tasks(), layout.archive(), layout.knowledge()];
+        let globs = folders.iter().flat_map(|dir| [format!("{dir}/*.md"), format!("{dir}/.gitattributes")]);
+        let files = [Layout::CONFIG.into(), layout.status(), layout.board(), layout.recovery()].into_iter();
+        exclude(&project, &files.chain(globs).chain([".handoff/".into()]).collect::<Vec<_>>())?;
+    }
     let outcome = write_in(context, &project, "init", |state| {
         refuse_clashes(&project)?;
         state.describe(if options.team { "set up as a team" } else { "set up" });
@@ -68,13 +75,6 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
         write_recovery(state)?;
         state.files.write(Layout::CONFIG, settings.clone())
     })?;
-    if options.local && !context.dry_run {
-        let layout = &project.layout;
-        let folders = [layout.handoffs(), layout.tasks(), layout.archive(), layout.knowledge()];
-        let globs = folders.iter().flat_map(|dir| [format!("{dir}/*.md"), format!("{dir}/.gitattributes")]);
-        let files = outcome.edits.iter().map(|edit| edit.path.clone());
-        exclude(&project, &files.chain(globs).chain([".handoff/".into()]).collect::<Vec<_>>())?;
-    }
     Ok(outcome.map(|()| Initialised {
         root: root.display().to_string(),
         created: true,

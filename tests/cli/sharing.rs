@@ -49,7 +49,6 @@ fn a_hand_edit_takes_effect_even_if_it_restores_an_earlier_value() {
 }
 
 #[test]
-#[ignore]
 fn a_branch_that_this_clone_never_saw_lifts_no_pause() {
     let project = committed();
     project.sh("git branch old").ok();

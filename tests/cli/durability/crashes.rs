@@ -113,7 +113,6 @@ fn an_interrupted_init_is_finished_by_running_it_again() {
 }
 
 #[test]
-#[ignore = "init hides the files from git only after it has written them"]
 fn an_interrupted_local_init_shows_git_nothing_once_it_is_run_again() {
     let bench = Bench::new();
     let project = crate::support::Project::empty().cd(bench.root.to_str().unwrap());
