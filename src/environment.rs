@@ -29,6 +29,7 @@ pub fn caller(verb: &str, role: Option<String>, yes: bool) -> Caller {
         session: host.as_ref().and_then(session),
         person: !is_agent && (yes || io::stdin().is_terminal() || io::stderr().is_terminal()),
         verb: verb.into(),
+        arguments: None,
     }
 }
 

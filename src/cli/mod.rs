@@ -35,10 +35,12 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
     if completions::answer(&args) {
         return ExitCode::SUCCESS;
     }
+    let arguments = args.iter().skip(1).map(|arg| arg.to_str().map(String::from)).collect();
     let matches = Cli::command().get_matches_from(args);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let output = Output { json: cli.json, dry_run: cli.dry_run };
     let caller = environment::caller(matches.subcommand_name().unwrap_or("status"), cli.role, cli.yes);
+    let caller = crate::ops::Caller { arguments, ..caller };
     let run = |cwd| {
         let mut context = environment::context(cwd, caller);
         context.dry_run = cli.dry_run;

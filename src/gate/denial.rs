@@ -247,7 +247,9 @@ impl Denial {
     pub(super) fn control_plane(gate: &Gate, path: &str, kind: FileKind) -> Self {
         let role = gate.role_name();
         let agent = match kind {
-            FileKind::Task => format!("Use `handoff task set --role {role}`."),
+            FileKind::Task => {
+                format!("Use `handoff task set --role {role}`, which also takes `--description`.")
+            }
             FileKind::Pointer | FileKind::Status => {
                 format!("Use `handoff freeze --role {role}` or `handoff note --role {role}`.")
             }

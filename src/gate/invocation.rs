@@ -24,6 +24,8 @@ pub struct Invocation {
     /// Every role that it claims to be, by flag, variable or `join`.
     pub claims: Vec<String>,
     pub role_flag: Option<String>,
+    /// `None` for a tool call, or if a word is not known until run time.
+    pub arguments: Option<Vec<String>>,
     /// It changes or hides what the command would take as its caller.
     pub disguised: bool,
 }
@@ -62,6 +64,7 @@ impl Invocation {
             access,
             claims: role_flag.iter().cloned().collect(),
             role_flag,
+            arguments: None,
             disguised: false,
         }
     }
@@ -112,6 +115,7 @@ impl Invocation {
             access,
             claims: roles.into_iter().flatten().map(role::fold).collect(),
             role_flag,
+            arguments: args.iter().cloned().collect(),
             disguised,
         })
     }

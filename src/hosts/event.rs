@@ -64,6 +64,12 @@ pub enum Tool {
     Write {
         paths: Vec<String>,
     },
+    /// A write to what may be a task file, where it matters which part changes. No `old` replaces all of it.
+    Rewrite {
+        path: String,
+        old: Option<String>,
+        new: String,
+    },
     Shell {
         command: String,
         dir: Option<String>,

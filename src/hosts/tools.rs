@@ -7,6 +7,9 @@ use crate::gate::shell::patch_paths;
 /// Argument names across all hosts. A call that carries several paths has each of them checked.
 const PATH_KEYS: [&str; 5] = ["file_path", "filePath", "path", "notebook_path", "target_notebook"];
 const PATCH_KEYS: [&str; 4] = ["command", "patchText", "patch", "input"];
+const OLD_KEYS: [&str; 3] = ["old_string", "oldString", "old_str"];
+const NEW_KEYS: [&str; 3] = ["new_string", "newString", "new_str"];
+const CONTENT_KEYS: [&str; 2] = ["content", "file_text"];
 const DIR_KEYS: [&str; 4] = ["dir_path", "workdir", "working_directory", "cwd"];
 
 const OUR_TOOLS: [&str; 8] = ["status", "resume", "freeze", "done", "gate", "task", "search", "incident"];
@@ -48,7 +51,7 @@ impl Tools {
             let mut paths: Vec<_> = PATH_KEYS.iter().filter_map(|key| arguments.text(key)).collect();
             paths.extend(patches.flat_map(|patch| patch_paths(&patch)));
             paths.extend(patch.into_iter().flat_map(patch_paths));
-            return Tool::Write { paths };
+            return rewrite(&paths, arguments).unwrap_or(Tool::Write { paths });
         }
         if listed(self.read, &name) {
             return Tool::Read;
@@ -60,6 +63,16 @@ impl Tools {
             _ => Tool::Other { name },
         }
     }
+}
+
+/// Other files' contents are never copied out of the payload.
+fn rewrite(paths: &[String], arguments: &Fields) -> Option<Tool> {
+    let [path] = paths else { return None };
+    path.strip_suffix(".md")?.rsplit(['/', '\\']).nth(1).filter(|folder| *folder == "tasks")?;
+    let old = arguments.first_text(&OLD_KEYS);
+    let new =
+        if old.is_some() { arguments.first_text(&NEW_KEYS) } else { arguments.first_text(&CONTENT_KEYS) };
+    Some(Tool::Rewrite { path: path.clone(), old, new: new? })
 }
 
 fn listed(names: &str, name: &str) -> bool {

@@ -4,7 +4,8 @@ use super::Context;
 use crate::gate::Denial;
 use crate::model::role;
 use crate::store::Project;
-use crate::store::windows::{Call, WindowId};
+use crate::store::call::Call;
+use crate::store::windows::WindowId;
 
 #[derive(Clone, Debug, Default)]
 pub struct Actor {
@@ -27,7 +28,10 @@ impl Actor {
             return Self { role: flag.or(launched), person: true, ..Self::default() };
         }
         let own = caller.session.as_deref().map(WindowId::of);
-        let announced = || Call::new(caller.host?, &caller.verb, flag.as_deref()).window(folder, context.now);
+        let announced = || {
+            Call::new(caller.host?, &caller.verb, flag.as_deref(), caller.arguments.as_deref())
+                .window(folder, context.now)
+        };
         let is_known = |window: &WindowId| {
             caller.verb.is_empty() || window.notes(folder).is_some() || window.binding(folder).is_some()
         };

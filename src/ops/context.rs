@@ -21,6 +21,8 @@ pub struct Caller {
     pub person: bool,
     /// The subcommand or tool, by which a hook may have announced this call.
     pub verb: String,
+    /// The command line, which tells two windows' calls apart.
+    pub arguments: Option<Vec<String>>,
 }
 
 /// Everything that an operation knows of the outside.

@@ -13,7 +13,7 @@ use crate::gate::shell::{self, Part, Target};
 use crate::gate::{Denial, Gate, Place, Rule, Shell};
 use crate::git;
 use crate::model::{FileKind, Layout};
-use crate::store::conflict;
+use crate::store::{conflict, document};
 
 pub enum Question {
     /// May it change anything at all?
@@ -70,6 +70,26 @@ pub(super) fn classify(state: &State, command: &str) -> Vec<Part> {
 
 pub(super) fn judge_paths(state: &State, gate: &Gate, base: &Path, paths: &[String]) -> Vec<Denial> {
     gate.write(&paths.iter().map(|path| state.place(base, path, false, false)).collect::<Vec<_>>())
+}
+
+/// A task's description is anybody's to edit; its front matter is not.
+pub(super) fn judge_rewrite(
+    state: &State,
+    gate: &Gate,
+    base: &Path,
+    path: &str,
+    old: Option<&str>,
+    new: &str,
+) -> Vec<Denial> {
+    let mut place = state.place(base, path, false, false);
+    // The file that the tool will open, which in a linked worktree is not the shared one.
+    if let Some(Ok(before)) = place.task_front_matter.then(|| std::fs::read_to_string(base.join(path))) {
+        let front = &before[..document::body_start(&before)];
+        // A host may match loosely, so text that is not in the file as it stands could be anywhere.
+        let is_below = |old: &str| before.find(old).is_some_and(|at| at >= front.len());
+        place.task_front_matter = !old.map_or(new.starts_with(front), is_below);
+    }
+    gate.write(&[place])
 }
 
 pub(super) fn judge_parts(

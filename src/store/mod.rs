@@ -1,6 +1,7 @@
 //! The files on disk: finding them, reading them, and the one path by which they are written.
 
 pub mod board;
+pub mod call;
 pub mod config;
 pub mod conflict;
 pub mod corrections;

@@ -142,21 +142,3 @@ pub fn prune(folder: &Folder) {
         }
     }
 }
-
-/// Some hosts give the shell no session id. The hook, which has it, notes who is about to run a command.
-pub struct Call(String);
-
-impl Call {
-    pub fn new(host: &str, verb: &str, role: Option<&str>) -> Self {
-        Self(local(&format!("calls/{}", text::digest([host, verb, role.unwrap_or("")].join(" ")))))
-    }
-
-    pub fn announce(&self, folder: &Folder, window: &WindowId, now: DateTime<Utc>) -> Result<()> {
-        folder.put_record(&self.0, &(window, now), false)
-    }
-
-    pub fn window(&self, folder: &Folder, now: DateTime<Utc>) -> Option<WindowId> {
-        let (window, at): (WindowId, DateTime<Utc>) = folder.record(&self.0).ok()??;
-        (now - at < IDLE).then_some(window)
-    }
-}

@@ -229,3 +229,76 @@ fn uninstalling_every_host_restores_the_project_even_through_a_linked_instructio
     assert_eq!(project.visible_files(), before);
     assert!(!project.exists(".codex"));
 }
+
+#[test]
+fn a_tasks_description_may_be_edited_but_not_its_front_matter() {
+    let project = Project::solo();
+    let path = format!(
+        "tasks/{}.md",
+        project.sh("handoff task add Export --description 'As CSV' --json").field("id")
+    );
+    let edit = |old: &str| {
+        project.denial("w", "Edit", json!({ "file_path": path, "old_string": old, "new_string": "done" }))
+    };
+    let rewrite = |text: String| project.denial("w", "Write", json!({ "file_path": path, "content": text }));
+    assert_eq!((edit("As CSV"), rewrite(project.read(&path) + "More.\n")), (None, None));
+    for denial in [edit("todo"), edit("status:  todo"), rewrite(project.read(&path).replace("todo", "done"))]
+    {
+        assert!(denial.unwrap().contains("handoff task set"));
+    }
+    project.sh("handoff pause").ok();
+    assert!(edit("As CSV").unwrap().contains("paused"));
+}
+
+#[test]
+fn windows_with_no_session_id_in_their_shell_are_not_mistaken_for_each_other() {
+    let project = Project::solo();
+    let event = |session: &str, name: &str, mut payload: Value| {
+        (payload["session_id"], payload["cwd"]) = (json!(session), json!(project.dir));
+        project.piped(&["hook", "gemini", name], payload.to_string().as_bytes()).ok().json()
+    };
+    let windows = [("old", "builder"), ("new", "builder"), ("other", "coach")];
+    let freeze = |session: &str| format!("handoff freeze --next From-{session}");
+    for (session, role) in windows {
+        event(session, "BeforeAgent", json!({ "prompt": format!("[handoff to={role}]") }));
+    }
+    // All three wait for permission before any of them runs.
+    for (session, _) in windows {
+        let call = json!({ "tool_name": "run_shell_command", "tool_input": { "command": freeze(session) } });
+        assert_eq!(event(session, "BeforeTool", call), json!({}));
+    }
+    let shell = project.env("GEMINI_CLI", "1");
+    assert_eq!(["new", "old", "other"].map(|session| shell.sh(&freeze(session)).code), [0, 3, 0]);
+    assert_eq!(project.sh("handoff resume builder --json").field("next_action"), "From-new");
+    assert_eq!(project.sh("handoff resume coach --json").field("next_action"), "From-other");
+}
+
+#[test]
+fn a_pause_outlasts_a_compaction_and_a_blocked_window_cannot_lift_it() {
+    let project = frozen();
+    bind(&project, "w", "builder");
+    project.sh("handoff pause").ok();
+    let prompt = context(&project.hook("w", "SessionStart", json!({ "source": "compact" })));
+    assert!(
+        prompt.starts_with("[handoff to=builder") && prompt.find("Gate: CLOSED") < prompt.find("Next action"),
+        "{prompt}"
+    );
+    for path in ["src/main.rs", "USER_STATUS.md", ".claude/settings.json"] {
+        assert!(write(&project, "w", path).is_some(), "{path}");
+    }
+    let escapes = [
+        "git push",
+        "echo '{}' | tee .claude/settings.json",
+        "python3 -c 'open(\"USER_STATUS.md\", \"w\")'",
+        "handoff unpause --yes",
+        "env -i handoff board allow builder --yes",
+        "HANDOFF_ROLE=orchestrator handoff freeze --next x",
+        "handoff join coach",
+        "handoff resume orchestrator --launch claude",
+        "echo '{}' | handoff hook claude SessionEnd",
+    ];
+    for command in escapes {
+        assert!(bash(&project, "w", command).is_some(), "{command}");
+    }
+    assert_eq!(project.hook("w", "Stop", json!({ "stop_hook_active": false })), json!({}));
+}

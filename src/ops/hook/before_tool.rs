@@ -1,4 +1,4 @@
-//! The gate before a tool call. It spawns nothing, renders nothing and scans no folder.
+//! The gate before a tool call. It spawns nothing, renders nothing and scans no tasks.
 
 use super::Hook;
 use crate::error::{Error, Result};
@@ -6,10 +6,10 @@ use crate::gate::invocation::{Access, Invocation};
 use crate::gate::shell::{self, Effect, Part};
 use crate::gate::{Denial, Rule};
 use crate::hosts::{Answer, Tool};
-use crate::ops::gate::{classify, judge_parts, judge_paths};
+use crate::ops::gate::{classify, judge_parts, judge_paths, judge_rewrite};
 use crate::ops::state::State;
 use crate::ops::window::{self, Claim};
-use crate::store::windows::Call;
+use crate::store::call::Call;
 use crate::text;
 
 /// `Ok` for a call that only reads, whatever the project's state. Otherwise the command's parts, if it has any.
@@ -50,6 +50,9 @@ pub(super) fn judge(hook: &Hook, tool: &Tool, parts: Vec<Part>) -> Result<Answer
         Tool::Read => Default::default(),
         Tool::Write { paths } if paths.is_empty() => (gate.opaque("a write with no path"), Vec::new()),
         Tool::Write { paths } => (judge_paths(&state, &gate, cwd, paths), Vec::new()),
+        Tool::Rewrite { path, old, new } => {
+            (judge_rewrite(&state, &gate, cwd, path, old.as_deref(), new), Vec::new())
+        }
         Tool::Other { name }
             if state.config.gate.read_tools.iter().any(|glob| fast_glob::glob_match(glob, name)) =>
         {
@@ -122,13 +125,12 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
         }
     }
     let denials = invocation.objections(&state.gate(), state.actor.role.as_deref());
-    if denials.is_empty() {
+    let Invocation { verb, role_flag, arguments, .. } = invocation;
+    let knows_itself = hook.host.session_var().is_some() && !hook.event.subagent && arguments.is_some();
+    if denials.is_empty() && !knows_itself {
+        let call = Call::new(hook.host.name(), verb, role_flag.as_deref(), arguments.as_deref());
         // At worst the command then takes its flag at its word, which has just been checked.
-        let _ = Call::new(hook.host.name(), &invocation.verb, invocation.role_flag.as_deref()).announce(
-            &project.folder,
-            window,
-            context.now,
-        );
+        let _ = call.announce(&project.folder, window, context.now);
     }
     Ok(denials)
 }

@@ -16,6 +16,7 @@ pub fn leave_trail(state: &State, tool: &Tool) {
         Tool::Write { paths } => {
             paths.iter().take(20).map(|path| Did::Wrote(clean(&state.project_path(path)))).collect()
         }
+        Tool::Rewrite { path, .. } => vec![Did::Wrote(clean(&state.project_path(path)))],
         // Later lines are most often a file's contents.
         Tool::Shell { command, .. } => {
             vec![Did::Ran(clean(command.trim().lines().next().unwrap_or_default()))]
