@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::text::line_at;
 pub use node::Node;
 use scan::quote_cut_values;
-pub use scan::{Key, keys};
+pub use scan::{Key, LINE_BREAKS, keys};
 pub use write::{flow_list, quoted, scalar, set_keys};
 
 const MAX_DEPTH: usize = 32;
@@ -63,7 +63,7 @@ fn is_flat(yaml: &str) -> bool {
     !(yaml.contains('&') && yaml.contains('*'))
         && !yaml.match_indices('!').any(may_be_tag)
         && yaml.bytes().filter(|byte| b"[{".contains(byte)).count() <= 10
-        && yaml.split(scan::LINE_BREAKS).all(is_shallow)
+        && yaml.split(LINE_BREAKS).all(is_shallow)
         && has_distinct_keys()
 }
 

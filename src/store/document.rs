@@ -1,7 +1,7 @@
 //! A Markdown file in three parts: front matter, generated text between markers, and everything else.
 //! Each edit splices one part, so all other bytes and the line endings stay.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -73,7 +73,8 @@ impl<'a> Document<'a> {
         }
         // Valid YAML, but a key cannot be set in it without breaking it.
         let is_unkeyed = |line: &markdown::Line| {
-            line.text.starts_with(['{', '?']) || line.text.starts_with("---") || line.text.starts_with("...")
+            let opens = |part: &str| ["{", "?", "---", "..."].iter().any(|mark| part.starts_with(mark));
+            line.text.split(yaml::LINE_BREAKS).any(opens)
         };
         if let Some(line) = markdown::lines(&text[yaml.clone()]).find(is_unkeyed) {
             return Err(Error::at(name, first_line + line.number - 1, UNKEYED).hint(REPAIR));
@@ -116,10 +117,9 @@ impl<'a> Document<'a> {
         }
         let keys: Vec<_> = changed.iter().map(|entry| entry.0).collect();
         let yaml = yaml::set_keys(&self.normal_yaml(&keys), &changed);
-        // Such as when the old value held an anchor that another key uses.
-        let prose = yaml::quote_prose(self.name, &yaml, self.first_line, |_| false)?;
-        yaml::parse::<IgnoredAny>(self.name, &prose, self.first_line)
-            .map_err(|_| Error::at(self.name, self.first_line, UNKEYED).hint(REPAIR))?;
+        if !holds(&yaml, &changed) {
+            return Err(Error::at(self.name, self.first_line, UNKEYED).hint(REPAIR));
+        }
         let yaml = text::with_endings(&yaml, &self.text[self.yaml.clone()], text::line_ending(self.text));
         if yaml.len() > FRONT_MATTER_LIMIT {
             return Err(Error::at(
@@ -136,6 +136,14 @@ impl<'a> Document<'a> {
         };
         Ok([&self.text[..self.yaml.start], &yaml, &self.text[self.yaml.end..], end].concat())
     }
+}
+
+/// Whether edited YAML still reads, with the entries at its top level. An anchor or a tag can undo that.
+fn holds(yaml: &str, entries: &[Entry]) -> bool {
+    let read = yaml::quote_prose("", yaml, 1, |_| false).and_then(|prose| yaml::parse("", &prose, 1));
+    read.is_ok_and(|keys: HashMap<String, IgnoredAny>| {
+        entries.iter().all(|(key, value)| keys.contains_key(*key) == value.is_some())
+    })
 }
 
 pub struct Region<'a> {

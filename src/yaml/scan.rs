@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::MAX_DEPTH;
 use crate::text::line_at;
 
-pub(super) const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+pub const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A top-level key of a block mapping.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -96,7 +96,13 @@ fn a_key_given_twice_closes_the_gate() {
 
 #[test]
 fn front_matter_that_a_write_would_break_is_left_as_it_is() {
-    for yaml in ["{mode: prep}", " ?", "next_action: &old go\nmine: *old"] {
+    for yaml in [
+        "{mode: prep}",
+        " ?",
+        "blockers:\n  - !a\r---b",
+        "!!str mine:\n  a: b",
+        "next_action: &old go\nmine: *old",
+    ] {
         let (project, text) = (project(), format!("---\n{yaml}\n---\n"));
         project.write(HANDOFF, &text);
         project.sh("handoff freeze --next 'Test the route'").says("one `key: value` to a line");

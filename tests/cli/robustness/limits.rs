@@ -119,7 +119,7 @@ fn long_files_below_the_limits_take_linear_work() {
     project.sh("handoff freeze --next 'Add the route' --lesson First").ok();
     let numbered =
         |line: &str| (0..40_000).map(|number| line.replace('N', &number.to_string())).collect::<String>();
-    project.append(BOARD, &numbered("| roleN | allowed |\n"));
+    project.append(BOARD, &numbered("| aN | allowed |\n| bN | allowed |\n| cN | allowed |\n"));
     project.append(LESSONS, &numbered("- route N\n"));
     project.edit(HANDOFF, "<!-- handoff:end", &(numbered("typed N\n") + "<!-- handoff:end"));
     project.append(HANDOFF, &numbered("---\n"));
