@@ -60,7 +60,8 @@ fn is_flat(yaml: &str) -> bool {
         names.sort_unstable();
         names.windows(2).all(|pair| pair[0] != pair[1])
     };
-    !(yaml.contains('&') && yaml.contains('*'))
+    let may_have_alias = yaml.contains('&') && yaml.contains('*');
+    !may_have_alias
         && !yaml.match_indices('!').any(may_be_tag)
         && yaml.bytes().filter(|byte| b"[{".contains(byte)).count() <= 10
         && yaml.split(LINE_BREAKS).all(is_shallow)
