@@ -58,6 +58,7 @@ fn may_be_number_or_date(text: &str) -> bool {
 /// Replaces, removes (`None`) or appends top-level keys. Values are rendered already, and one that starts
 /// with a newline is a block. All other lines stay, and so does a comment after a replaced value.
 pub fn set_keys(yaml: &str, entries: &[(&str, Option<String>)]) -> String {
+    let yaml = &*super::with_plain_gaps(yaml);
     let found = keys(yaml);
     let first_line = found.first().map_or("", |key| &yaml[key.lines.clone()]);
     let indent = &first_line[..first_line.len() - first_line.trim_start_matches(' ').len()];

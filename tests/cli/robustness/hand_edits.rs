@@ -85,6 +85,9 @@ fn prose_in_front_matter_reads_as_it_was_typed() {
     assert_eq!(resume["blockers"], json!(["Waiting on: legal", "`make` fails", "see #7"]));
     assert_eq!(resume["pointer"]["mode"], "prep");
     assert_eq!(project.sh("handoff status --json").field("status"), "paused");
+    project.sh("handoff freeze --next On").says("Next action").never_says("warning");
+    let pointer = &resumed(&project)["pointer"];
+    assert_eq!([&pointer["next_action"], &pointer["mode"]], ["On", "prep"]);
 }
 
 #[test]
