@@ -1,5 +1,6 @@
 //! Handoffs as people and agents write them, read into freeze fields. Text that has no field is kept.
 
+mod doubt;
 mod field;
 mod free_form;
 mod freeze;

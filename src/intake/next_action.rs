@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::doubt::is_shared;
 use super::field::Field;
 use super::free_form::{Context, Outline, date_in};
 use super::import::Draft;
@@ -229,6 +230,7 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         let first_word = opening.split(' ').next().unwrap_or_default();
         is_doubtful |= step.text.len() > MAX_LENGTH
             || !step.text.contains(char::is_alphabetic)
+            || (!is_exact && is_shared(label.name))
             || is_among(first_word, "see|either|all|no|none|nothing")
             || is_among(first_word, "option|options")
             || mentions(&opening, "candidates|this document|this file|this section")

@@ -1,11 +1,13 @@
 //! The first open step among the items under a label.
 
+use super::doubt::{denies_work, has_alternative, is_no_action, is_topic};
 use super::items::{Item, Shape, bullet, cells, is_placeholder, unwrapped};
 use super::vocabulary::{self, Strength, fold, is_among, mentions};
 
 pub const MAX_LENGTH: usize = 1500;
 pub const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
-    one of|any of|no particular order|any order|future|later|someday|long term|opcional|opciones|opcoes|posibles|\
+    one of|any of|no particular order|any order|future|later|someday|long term|choose from|pick from|pick any|choices|alternatives|nice to have|\
+    optionen|opzioni|варианты|secenekler|選択肢|opcional|opciones|opcoes|posibles|\
     候选|可选|候補|후보";
 const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|\
     jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|monday|tuesday|wednesday|thursday|friday|saturday|sunday|\
@@ -17,7 +19,10 @@ const VERBS: &str = "add|address|apply|ask|build|check|clean|commit|complete|con
     debug|decide|define|delete|deploy|design|document|enable|extend|finalize|finish|fix|generate|get|implement|\
     improve|install|integrate|investigate|make|measure|merge|migrate|move|port|prepare|publish|push|re|rebuild|\
     refactor|remove|replace|rerun|resolve|review|rewrite|run|set|ship|start|submit|test|update|upgrade|validate|\
-    verify|wire|write";
+    verify|wire|write|analyze|audit|begin|call|capture|change|choose|collect|compare|convert|copy|determine|do|draft|\
+    edit|ensure|evaluate|execute|expand|explore|export|extract|find|follow|handle|identify|inspect|keep|launch|look|\
+    monitor|open|optimize|pick|plan|polish|pull|put|read|rebase|record|rename|reproduce|research|restart|restore|\
+    resume|retry|rotate|send|split|switch|take|tell|try|tune|turn|upload|use|wait|watch";
 
 /// Whether the text opens with an English imperative.
 pub fn is_order(text: &str) -> bool {
@@ -45,6 +50,7 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
             continue;
         }
         let words = fold(&text[..text.floor_char_boundary(MAX_LENGTH)]);
+        *is_doubtful |= lead.is_none() && item.shape != Shape::Code && !is_order(text) && denies_work(text);
         let is_bold_line =
             item.shape == Shape::Paragraph && item.text.starts_with("**") && !text.contains("**");
         let introduces = text.ends_with([':', '：']);
@@ -54,7 +60,7 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
             Shape::Heading | Shape::Paragraph
                 if item.shape == Shape::Heading || (is_bold_line && follows.is_some()) =>
             {
-                *is_doubtful |= mentions(&words, OPTIONS);
+                *is_doubtful |= mentions(&words, OPTIONS) || is_topic(text);
                 if let Some(title) = bullet(text) {
                     step.text = tidy(title).into();
                 } else if is_group(&words) || vocabulary::strength(text).is_some_and(|(_, is_exact)| is_exact)
@@ -62,6 +68,10 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
                     continue;
                 } else if lead.is_some() && follows == Some(Shape::Paragraph) && !words.contains(' ') {
                     // A title such as "Goal" only announces the paragraph.
+                    continue;
+                } else if let Some(lead) = lead.as_mut().filter(|_| !is_order(text) && leads_to_list(rest)) {
+                    // A second title names more of the topic, and the step is still below it.
+                    lead.text = joined(&lead.text, text);
                     continue;
                 } else if lead.is_none()
                     && (follows != Some(Shape::Paragraph) || words.split(' ').count() < 5)
@@ -98,6 +108,8 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
             }
             _ => {}
         }
+        *is_doubtful |=
+            item.shape != Shape::Code && (is_no_action(&step.text) || has_alternative(item, rest));
         if introduces || (item.is_listed() && item.text.ends_with("**") && !text.contains("**")) {
             let is_part = |below: &&Item| {
                 below.indent > item.indent || (introduces && !item.is_listed() && below.is_listed())

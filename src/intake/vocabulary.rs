@@ -93,7 +93,12 @@ const ACTION: &str = "next action|next step|next task|next move|next command|nex
     kovetkezo lepes|urmatorul pas|pasul urmator|sonraki adım|sıradaki adım|sıradaki is|\
     следующий шаг|следующее действие|следующая задача|наступний крок|επόμενο βήμα|الخطوة التالية|הצעד הבא|\
     下一步|下一个任务|下次第一步|下一动作|次のアクション|次の一手|次の一歩|次のタスク|次にやること|次にすること|\
-    다음 행동|다음 액션|다음 작업|다음 할 일|다음 할일|다음에 할 일|buoc tiep theo|viec tiep theo|ขั้นตอนถัดไป|अगला कदम";
+    다음 행동|다음 액션|다음 작업|다음 할 일|다음 할일|다음에 할 일|buoc tiep theo|viec tiep theo|ขั้นตอนถัดไป|अगला कदम|\
+    jargmine samm|jargmine ulesanne|jargmine tegevus|sonraki gorev|sıradaki gorev|bir sonraki adım|nakamais solis|\
+    kitas zingsnis|seuraava tehtava|seuraava vaihe|nasta uppgift|næste trin|neste oppgave|volgende taak|volgende actie|\
+    nastepne zadanie|kolejny krok|dalsi ukol|ďalsi krok|sljedeci korak|sledeci korak|naslednji korak|следећи корак|\
+    следваща стъпка|наступне завдання|proper pas|seguent pas|prossimo compito|langkah seterusnya|tugas berikutnya|\
+    گام بعدی|قدم بعدی|পরবর্তী ধাপ";
 
 const STEPS: &str = "next|next steps|next actions|next tasks|next up|up next|what s next|whats next|what next|\
     what is next|what comes next|what to do next|to do next|todo next|next todo|next moves|next work|\
@@ -101,22 +106,31 @@ const STEPS: &str = "next|next steps|next actions|next tasks|next up|up next|wha
     lo que sigue|proximos passos|proximas acoes|proximas etapas|proximo|a seguir|prochaines etapes|\
     prochaines actions|nachste schritte|naechste schritte|als nachstes|prossimi passi|volgende stappen|\
     nastepne kroki|kolejne kroki|dalsi kroky|seuraavaksi|kovetkezo lepesek|pasii urmatori|sonraki adımlar|\
-    sıradaki adımlar|sıradaki|следующие шаги|что дальше|дальше|что делать дальше|наступні кроки|що далі|\
+    sıradaki adımlar|sıradaki|следующие шаги|следующие действия|первые шаги|馬上要做的事|马上要做的事|\
+    что дальше|дальше|что делать дальше|наступні кроки|що далі|\
     επόμενα βήματα|الخطوات التالية|הצעדים הבאים|接下来|接下來|后续步骤|後續步驟|次のステップ|次の作業|次回やること|\
-    ネクストアクション|다음 단계|다음|langkah selanjutnya|langkah berikutnya|tiep theo|ขั้นตอนต่อไป";
+    ネクストアクション|다음 단계|다음|langkah selanjutnya|langkah berikutnya|tiep theo|ขั้นตอนต่อไป|\
+    jargmised sammud|jargmised ulesanded|jargmiseks|sırada|sırada ne var|sonraki isler|sıradaki isler|nakamie soļi|\
+    kiti zingsniai|seuraavat askeleet|seuraavat vaiheet|nastepne zadania|co dalej|dalsze kroki|ďalsie kroky|\
+    sljedeci koraci|sledeci koraci|naslednji koraki|следващи стъпки|ближайшие шаги|дальнейшие шаги|propers passos|\
+    seguents passos|urmatorii pasi|prossime azioni|etapes suivantes|nachste aufgaben|wie geht es weiter|vervolgstappen|\
+    cac buoc tiep theo|مراحل بعدی|अगले कदम";
 
 const LOOSE: &str = "next session|next time|next agent|resume here|resume point|resume from|start here|\
     start with|continue here|continue with|pick up here|where to pick up|where to resume|where to start|continue from here|resume from here|pick up from here|where to continue|\
     next goal|next objective|next focus|proxima sesion|siguiente sesion|para retomar|proxima sessao|\
     prochaine session|nachste session|nachste sitzung|prossima sessione|volgende sessie|следующая сессия|\
-    下次继续|下次会话|次回|次のセッション|다음 세션";
+    下次继续|下次会话|次回|次のセッション|다음 세션|jargmine sessioon|sonraki oturum|nastepna sesja|nasta session|seuraava sessio|\
+    наступна сесія|sesi berikutnya|phien tiep theo";
 
 const BACKLOG: &str = "remaining|remaining work|remaining tasks|work remaining|what s left|what remains|todo|\
     todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|outstanding|\
     outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|how to resume|\
-    to resume|how to continue|resume instructions|next phase|next milestone|pendiente|pendientes|pendencias|\
+    to resume|how to continue|resume instructions|next phase|next milestone|следующий этап|\
+    pendiente|pendientes|pendencias|\
     o que falta|o que falta fazer|a faire|reste a faire|remaining steps|to finish|left to do|still to do|still open|not done|not yet done|what is left|lo que falta|offene punkte|da fare|осталось|что осталось|\
-    待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일";
+    待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일|\
+    yapılacaklar|kalan isler|tegemata|do zrobienia|att gora|te doen|teendok";
 
 /// A label that puts one of these with one of [`WORK`] is about what is next, whatever else it says.
 const NEXT_WORDS: &str = "next|proximo|proxima|proximos|proximas|siguiente|siguientes|prochain|prochaine|prochains|\
@@ -124,7 +138,8 @@ const NEXT_WORDS: &str = "next|proximo|proxima|proximos|proximas|siguiente|sigui
     berikutnya|다음|下一|下次|下个|接下来|次に|次の|次回";
 const WORK: &str = "step|steps|action|actions|task|tasks|work|slice|plan|move|moves|item|items|priority|priorities|job|\
     todo|do|objective|target|increment|sequence|ticket|paso|pasos|tarea|tareas|trabajo|passo|passos|tarefa|tarefas|\
-    trabalho|sequencia|etape|etapes|schritt|schritte|aufgaben|шаг|шаги|задача|задачи|план|작업|할 일|할일|할 것|단계|\
+    trabalho|mission|mision|missao|\
+    sequencia|etape|etapes|schritt|schritte|aufgaben|шаг|шаги|задача|задачи|план|작업|할 일|할일|할 것|단계|\
     任务|工作|计划|步骤|要做|作業|タスク|やること|作る|手順";
 
 /// With one of [`ORDER`], a label for the order in which to do what is left.
@@ -177,7 +192,7 @@ fn by_phrase<T: Copy>(table: &[(T, &'static str)]) -> impl Iterator<Item = (&'st
 /// Lower-case words with one space between them: no Latin accents, decoration or `camelCase`.
 pub fn fold(text: &str) -> String {
     const ACCENTS: [(&str, char); 10] = [
-        ("àáâãäåăą", 'a'),
+        ("àáâãäåăąā", 'a'),
         ("çćč", 'c'),
         ("èéêëęěếệ", 'e'),
         ("ìíîï", 'i'),

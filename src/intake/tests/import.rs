@@ -53,6 +53,11 @@ fn a_next_action_is_found_under_any_shape_of_label() {
         "## Suggested next change\nAdd the route",
         "# Next session\n- Add the route\n- Ship",
         "It works. The next step is to Add\nthe route",
+        "## Järgmised sammud\n1. Add the route",
+        "### Sırada\n- [ ] Add the route",
+        "## Co dalej\n- Add the route",
+        "## State and next steps\n- It builds.\n### Next steps\n- Add the route",
+        "## Next steps / TODO\n- Add the route",
         "## Próximos pasos\n1. Add the route",
         "## Nächste Schritte\n- Add the route",
         "## Следующий шаг\nAdd the route",
@@ -73,6 +78,10 @@ fn a_step_that_introduces_its_parts_brings_them_along() {
         ("## Next steps\n1. Fix these:\n   - a\n   - b\n2. Ship", "Fix these: a; b"),
         ("## Next steps\nThe plan is agreed.\n\n### 1. Add the route", "The plan is agreed. Add the route"),
         ("## Next: Phase 2\n### Goal\nAdd the route", "Phase 2: Add the route"),
+        (
+            "## Next: Phase 2\n### Server side\n- [x] Plan\n- Add the route",
+            "Phase 2: Server side: Add the route",
+        ),
         ("## Next — Phase 2\n1. Add the route", "Phase 2: Add the route"),
     ] {
         assert_eq!(read(text).fields.next.as_deref(), Some(next));
@@ -135,6 +144,32 @@ fn doubt_gives_candidates_and_no_answer() {
             "{text}"
         );
         assert_eq!(imported.unplaced, text);
+    }
+}
+
+#[test]
+fn a_first_item_that_may_be_no_action_is_only_a_candidate() {
+    for text in [
+        "## Where we are & next actions\n- Server on port 80\n- Add the route",
+        "## Estado y próximos pasos\n- Servidor en marcha",
+        "## Next steps\n- The server can be started with make.\n- Add the route",
+        "## Next steps\n- Added the parser\n- Add the route",
+        "## Next steps\n- Parser work complete\n- Add the route",
+        "## Next steps\n1. Write the parser: done (May 2)\n2. Add the route",
+        "## Next steps\n1. Write the parser ✅ on Monday\n2. Add the route",
+        "## Next steps\n- Prices and taxes stay as they are.",
+        "## Next steps\n- The old page keeps its address.",
+        "## 다음 단계\n남은 일 없음. 참고:\n1. Add the route",
+        "## Next steps\n- Status: green\n- Add the route",
+        "## Next steps\n- Do not touch the parser\n- Add the route",
+        "## Next steps\n### Background\n- Old parser\n### Work\n- Add the route",
+        "## Next steps\n- Add the route\n- Or drop the page",
+        "## Next steps\n- If it fails, revert\n- If it passes, ship",
+    ] {
+        assert_eq!(read(text).next, Certainty::Unsure, "{text}");
+    }
+    for step in ["Check that the cache is warm", "The cache is cold: warm it first", "Embed the font"] {
+        assert_eq!(read(&format!("## Next steps\n- {step}")).fields.next.as_deref(), Some(step));
     }
 }
 

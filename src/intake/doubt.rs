@@ -1,0 +1,87 @@
+//! Signs that the first item under a "next" label is not an action.
+
+use super::items::{Item, Shape};
+use super::step::{is_order, tidy};
+use super::vocabulary::{fold, is_among, mentions, strength};
+
+const JOINERS: [&str; 19] = [
+    "&", "/", "+", ",", " and ", " y ", " e ", " et ", " und ", " en ", " ve ", " и ", "与", "與", "和",
+    "及", "・", "と次", "및",
+];
+const STATE_VERBS: &str = "is|are|was|were|has|have|had|can|isn|aren|works|passes|exists|runs|looks|seems|\
+    stay|stays|remain|exist|uses|lives|depends|contains|continues|\
+    esta|estan|estao|fue|foi|est|sont|ist|sind|wurde|работает";
+/// A statement with one of these still says what to do.
+const INTENT: &str = "next|first|need|needs|needed|should|must|is to|are to|has to|have to|ready to|ready for|goal|task|\
+    priority|left|remaining|todo|please|proximo|siguiente|falta";
+/// After one of these, a verb belongs to a side clause.
+const CLAUSES: &str = "that|which|what|whether|why|how|where|who|if|when|once|after|until|so|que|si|se|ob";
+const NOT_PAST: &str = "embed|proceed|speed|seed|feed|need|shed|red|advanced|automated|detailed|enhanced|unified|\
+    scheduled|shared|recommended|suggested|proposed|planned|required";
+const TOPICS: &str = "status|current status|state|current state|context|background|summary|overview|note|notes|nb|\
+    warning|important|caveat|reminder|branch|date|updated|last updated|owner|progress|recap|why|problem|\
+    prerequisites|rules|constraints|blocked|blockers|known issues|what works|what was done|already done|so far|\
+    estado|estado actual|contexto|nota|stand|hinweis|статус|контекст|背景|现状|状态|注意|現状|현황|배경";
+const FINISHED: &str = "done|complete|completed|finished|merged|shipped|resolved|cancelled|dropped|obsolete|superseded|\
+    hecho|completado|feito|concluido|fait|termine|erledigt|fatto|tehtud|tamamlandı|готово|сделано|выполнено|\
+    已完成|完成|完了|済|완료";
+/// A sentence that opens with one of these has a subject, so it is no order.
+const SUBJECTS: &str = "the|this|these|those|it|there|everything|both|our";
+const DENIALS: &str = "no|none|nothing|nada|ninguna|nenhuma|aucune|rien|keine|nichts|нет|ничего|yok";
+const UNSPACED_DENIALS: [&str; 7] = ["없음", "없다", "없습니다", "なし", "ありません", "暂无", "暫無"];
+const ALTERNATIVES: &str = "or|alternatively|otherwise|oder|ou|или|或者|または|또는";
+
+/// `Status & next steps`: what comes first may belong to the other topic.
+pub fn is_shared(label: &str) -> bool {
+    let label = label.split(['(', '（']).next().unwrap_or_default().to_lowercase();
+    let is_other = |topic: &str| topic.contains(char::is_alphabetic) && strength(topic).is_none();
+    JOINERS.iter().filter_map(|joiner| label.split_once(joiner)).any(|(first, _)| is_other(first))
+}
+
+/// Whether the text reports, forbids or announces a topic, and asks for nothing.
+pub fn is_no_action(text: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(300)];
+    let sentence = text.split(". ").next().unwrap_or_default();
+    let folded = fold(sentence);
+    let words: Vec<_> = folded.split(' ').collect();
+    let forbids = matches!(words[..], ["do", "not", ..] | ["don", "t", ..] | ["never" | "avoid", ..]);
+    let is_past = words[0].ends_with("ed") && words[0].is_ascii() && !is_among(words[0], NOT_PAST);
+    let main_clause = words.iter().take(10).take_while(|word| !is_among(word, CLAUSES));
+    let states =
+        is_among(words[0], SUBJECTS) || main_clause.into_iter().any(|word| is_among(word, STATE_VERBS));
+    let has_order = sentence.split([':', '—', ';', ',']).any(is_order);
+    let ends_finished = words.len() > 1 && is_among(words[words.len() - 1], FINISHED);
+    let reports = (is_past || states || ends_finished) && !has_order && !mentions(&folded, INTENT);
+    forbids || reports || is_marked_finished(sentence) || is_topic(sentence)
+}
+
+/// Whether the first sentence says that there is no work, as in `Nothing is planned.`
+pub fn denies_work(text: &str) -> bool {
+    let sentence = fold(text[..text.floor_char_boundary(300)].split(['.', '。']).next().unwrap_or_default());
+    let ends = [sentence.split(' ').next(), sentence.rsplit(' ').next()];
+    ends.into_iter().flatten().any(|word| is_among(word, DENIALS))
+        || UNSPACED_DENIALS.iter().any(|word| sentence.starts_with(word) || sentence.ends_with(word))
+}
+
+/// `Context`, or `Status: green`.
+pub fn is_topic(text: &str) -> bool {
+    is_among(&fold(text.split([':', '：']).next().unwrap_or_default()), TOPICS)
+}
+
+/// `Ship it: done (May 2)` or `Ship it ✅ yesterday`.
+fn is_marked_finished(sentence: &str) -> bool {
+    let is_verdict =
+        |piece: &str| is_among(fold(piece).trim_end_matches(|c: char| c.is_numeric() || c == ' '), FINISHED);
+    sentence.contains(['✅', '✔', '☑'])
+        || sentence.split([':', '：', '—', '–', '(', ')', '（', '[', ']']).any(is_verdict)
+}
+
+/// Whether the item after `first` is offered in its place.
+pub fn has_alternative(first: &Item, rest: &[Item]) -> bool {
+    let is_sibling = |item: &&Item| item.indent <= first.indent && item.shape != Shape::Code;
+    rest.iter().find(is_sibling).is_some_and(|second| {
+        let opening = tidy(&second.text).split([' ', ',', '，']).next().unwrap_or_default();
+        let is_condition = |item: &Item| tidy(&item.text).trim_start_matches('*').starts_with("If ");
+        is_among(&fold(opening), ALTERNATIVES) || (is_condition(first) && is_condition(second))
+    })
+}
