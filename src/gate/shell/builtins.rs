@@ -6,7 +6,7 @@ use super::environment::assignment;
 use super::simulation::Shell;
 use super::state::{Dirs, Flow, State};
 use super::stream::Stream;
-use super::word::{Atom, Word, unknown_atoms};
+use super::word::{Atom, NUMBER, Word, unknown_atoms};
 
 const SAFE_SHELL_OPTIONS: &str = "errexit nounset pipefail xtrace verbose noclobber errtrace globstar nullglob \
     dotglob extglob nocaseglob nocasematch failglob";
@@ -24,11 +24,22 @@ impl Shell<'_> {
                 flow.ok.dirs = state.dirs.enter(dir.unwrap_or(&home));
             }
             "popd" | "Pop-Location" => flow.ok.dirs = Dirs::default().lose(),
-            "exit" => (flow.ok.ended, flow.failed.ended) = (true, true),
+            "exit" => {
+                understood = rest.iter().all(Word::is_count);
+                (flow.ok.ended, flow.failed.ended) = (true, true);
+            }
             "export" | "declare" | "typeset" | "local" | "readonly" | "unset" => {
                 let args = Args::parse(rest, "");
                 understood =
                     args.only("-p -x -r -a -A -g -v -f -F", "") || (name == "export" && !args.unsure);
+                // A quoted value is expanded once more when it is given to an array.
+                let expands_again = |word: &&Word| {
+                    !word.source.split_once('=').is_some_and(|(_, value)| value.starts_with('('))
+                        && assignment(word).is_some_and(|(_, value)| {
+                            value.text.starts_with('(') || (args.has("-a -A") && value.exact().is_none())
+                        })
+                };
+                understood &= !args.operands.iter().any(expands_again);
                 self.env_cleared |= name == "unset" || !args.only("-p -r -a -A -g -x", "");
                 for word in args.operands {
                     self.declare(name, word, &mut flow.ok);
@@ -39,7 +50,10 @@ impl Shell<'_> {
                 let valued = if name == "read" { "-d -n -N -p -t -u" } else { "-d -n -s -u" };
                 let args = Args::parse(rest, valued);
                 understood = args.only("-r -s -a -t", valued);
-                let value: Vec<_> = unknown_atoms("…", input.hides_flag(), false).collect();
+                let value: Vec<_> = match input {
+                    Stream::Numbers if !args.has("-u") => NUMBER.into(),
+                    _ => unknown_atoms("…", input.hides_flag(), false).collect(),
+                };
                 for (index, word) in args.operands.iter().enumerate() {
                     self.note_variable(&word.text, None);
                     flow.ok.set(&word.text, (index == 0).then_some(&value));

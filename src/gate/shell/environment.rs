@@ -11,9 +11,15 @@ const STEERING: &str = "PATH path CDPATH FPATH IFS ENV HOME ZDOTDIR SHELL SHELLO
     EXECIGNORE GLOBIGNORE LD_* DYLD_* GCONV_PATH GIT_* SSH_* XDG_* LESS* MAN* *PAGER *EDITOR VISUAL *BROWSER *ASKPASS \
     *_OPTIONS *_OPTS *OPT *_CONFIG *_CONFIG_PATH *_CONFIG_DIR *_CONFIG_FILE *_HOME *RC KUBECONFIG *_EXTERNAL_DIFF \
     PYTHON* PERL* RUBY* NODE_PATH AWK* RUSTC* RUSTUP_* CARGO_* GOFLAGS GOTOOLCHAIN npm_config_* NPM_CONFIG_* PIP_* \
-    SSLKEYLOGFILE TAPE GZIP BZIP2 UNZIP SIMPLE_BACKUP_SUFFIX POSIXLY_CORRECT";
+    SSLKEYLOGFILE TAPE GZIP BZIP2 UNZIP SIMPLE_BACKUP_SUFFIX POSIXLY_CORRECT \
+    RANDOM SRANDOM SECONDS LINENO OPTIND HISTCMD";
 const HARMLESS: &str = "GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_AUTHOR_* GIT_COMMITTER_* GIT_CONFIG_NOSYSTEM \
-    CARGO_TERM_* PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTHONUTF8 MANWIDTH MANIFEST* *SRC RC";
+    CARGO_TERM_* PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTHONUTF8 MANWIDTH MANIFEST* *SRC RC \
+    PYTHONHASHSEED PYTHONNOUSERSITE PYTHONSAFEPATH PIP_DISABLE_PIP_VERSION_CHECK PIP_NO_* PIP_PROGRESS_BAR CARGO_NET_OFFLINE \
+    CARGO_INCREMENTAL GIT_NO_LAZY_FETCH GIT_LFS_SKIP_SMUDGE GIT_LITERAL_PATHSPECS GIT_MERGE_AUTOEDIT LESSCHARSET";
+/// The settings of npm that name no program and no file, in either case.
+const HARMLESS_NPM: &str = "loglevel color progress fund audit update_notifier yes json unicode offline prefer_offline \
+    prefer_online registry depth legacy_peer_deps ignore_scripts fetch_*";
 const MAX_VARIABLES: usize = 256;
 
 fn matches(patterns: &str, name: &str) -> bool {
@@ -45,9 +51,16 @@ pub fn runs_in_subscript(text: &str) -> bool {
 fn steers(name: &str, value: Option<&str>) -> bool {
     let idle = value.is_some_and(|value| value.is_empty() || listed("cat true :", value));
     let starts_nothing = idle && matches("*PAGER *EDITOR", name);
+    let is_scratch = value.is_some_and(|path| path.starts_with("/tmp/") && !path.contains(".."));
+    let is_harmless = matches(HARMLESS, name)
+        || name
+            .to_ascii_lowercase()
+            .strip_prefix("npm_config_")
+            .is_some_and(|setting| matches(HARMLESS_NPM, setting) || (setting == "cache" && is_scratch))
+        || (matches("XDG_CACHE_HOME PIP_CACHE_DIR", name) && is_scratch);
     value.is_some_and(runs_in_subscript)
         || !is_name(name)
-        || (matches(STEERING, name) && !matches(HARMLESS, name) && !starts_nothing)
+        || (matches(STEERING, name) && !is_harmless && !starts_nothing)
 }
 
 impl Shell<'_> {

@@ -9,6 +9,7 @@ mod environment;
 mod part;
 mod patch;
 mod powershell;
+mod quoting;
 mod rules;
 mod run;
 mod simulation;
@@ -40,6 +41,9 @@ pub fn classify(command: &str, options: &Options) -> Vec<Part> {
         shell.opaque("is longer than 256 KB");
     } else {
         shell.script(command, &state::State::default(), &stream::Stream::Terminal);
+        if quoting::hides_command(command) {
+            shell.opaque("has a \\\" after which PowerShell would run more commands; use single quotes");
+        }
     }
     let parts = shell.finish();
     if parts.iter().any(|part| matches!(part.effect, Effect::Opaque { .. }))

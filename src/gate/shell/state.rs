@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Target;
+use super::args::listed;
 use super::stream::Stream;
 use super::target::{escaped, is_rooted, is_sweeping, join};
-use super::word::{Atom, Word};
+use super::word::{Atom, NUMBER, Word, is_number};
 
 const MAX_DIRS: usize = 8;
 const MAX_DIR_BYTES: usize = 1024;
@@ -106,6 +107,16 @@ impl State {
         }
     }
 
+    pub fn is_number(&self, name: &str) -> bool {
+        // The shell itself keeps changing these.
+        listed("? # RANDOM SECONDS LINENO", name)
+            || (!listed("_ MAPFILE PWD OLDPWD", name) && self.value(name).is_some_and(is_number))
+    }
+
+    pub fn set_number(&mut self, name: &str) {
+        self.set(name, Some(&NUMBER));
+    }
+
     pub fn without_variables(&self) -> Self {
         Self { variables: Rc::default(), ..self.clone() }
     }
@@ -117,8 +128,16 @@ impl State {
         }
         let mut variables = self.variables.clone();
         if !Rc::ptr_eq(&variables, &other.variables) {
-            Rc::make_mut(&mut variables)
-                .retain(|name, value| other.variables.get(name).is_some_and(|v| Rc::ptr_eq(v, value)));
+            Rc::make_mut(&mut variables).retain(|name, value| match other.variables.get(name) {
+                Some(theirs) if Rc::ptr_eq(theirs, value) => true,
+                Some(theirs)
+                    if theirs.len().max(value.len()) < 100 && is_number(theirs) && is_number(value) =>
+                {
+                    *value = NUMBER.into();
+                    true
+                }
+                _ => false,
+            });
         }
         Self { dirs: self.dirs.merge(&other.dirs), variables, ended: self.ended }
     }

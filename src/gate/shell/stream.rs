@@ -44,7 +44,7 @@ impl Stream {
             ("cut", _) if *input == Self::Numbered && has("-d:") && has("-f1") && words.len() == 2 => {
                 return Self::Numbers;
             }
-            ("wc", [flag]) if listed("-l -c -w", &flag.text) => return Self::Numbers,
+            _ if prints_numbers(program, words, input) => return Self::Numbers,
             ("git", [verb, rest @ ..]) if listed("rev-list log", &verb.text) => {
                 let args = Args::parse(rest, "-n");
                 let hashes =
@@ -77,9 +77,32 @@ impl Stream {
                 format.text.starts_with("+%")
                     && ![" -", "%n", "%t"].iter().any(|gap| format.text.contains(gap))
             }
-            ("seq", _) if words.iter().all(|word| word.text.parse::<u64>().is_ok()) => return Self::Numbers,
             _ => listed(PRINT_NAMES, program) && !words.iter().any(spells_option),
         };
         if names { Self::Names } else { Self::Unknown }
+    }
+}
+
+fn prints_numbers(program: &str, words: &[Word], input: &Stream) -> bool {
+    let texts: Vec<_> =
+        words.iter().map(|word| word.sample.as_ref().unwrap_or(&word.text).as_str()).collect();
+    match (program, &texts[..]) {
+        ("wc", ["-l" | "-c" | "-w" | "-m"])
+        | ("nproc", [])
+        | ("date", ["+%s" | "+%s%N"] | ["-u", "+%s"] | ["-d" | "-r", _, "+%s"])
+        | (
+            "stat",
+            ["-c", "%s" | "%Y", _] | ["-f", "%z" | "%m", _] | ["-c%s" | "-c%Y" | "-f%z" | "-f%m", _],
+        )
+        | ("git", ["rev-list", "--count", _]) => true,
+        ("seq", _) => texts.iter().all(|text| text.parse::<u64>().is_ok()),
+        ("tr", ["-d", _]) => *input == Stream::Numbers,
+        ("grep", _) => {
+            let args = Args::parse(words, "");
+            let is_one =
+                args.operands.len() <= 2 && args.operands.iter().all(|it| !it.splits && it.pattern.is_none());
+            is_one && args.has_exactly("-c") && args.only("-c -i -v -E -F -w", "")
+        }
+        _ => false,
     }
 }

@@ -80,7 +80,9 @@ pub fn is_rooted(path: &str) -> bool {
 /// Whether a path stands for a whole directory, or for files in it whose names do not show.
 pub fn is_sweeping(path: &str) -> bool {
     let path = path.strip_prefix("./").unwrap_or(path);
-    matches!(path, "" | "." | ".*") || path.starts_with('*')
+    matches!(path, "" | "." | ".*")
+        || path.starts_with('*')
+        || ((path.starts_with(".[") || path.starts_with(".?")) && path.ends_with('*'))
 }
 
 pub fn join(dir: &str, path: &str) -> String {

@@ -20,8 +20,21 @@ pub enum Atom {
     },
     /// A number known only at run time.
     Number,
-    /// The source of either, for messages.
+    /// Several numbers, as from `{1..9}`.
+    Range,
+    /// The source of any of those, for messages.
     Spelt(char),
+}
+
+/// Some number.
+pub const NUMBER: [Atom; 2] = [Atom::Number, Atom::Spelt('…')];
+
+pub fn is_number(atoms: &[Atom]) -> bool {
+    sample(atoms).is_some_and(|text| is_digits(&text))
+}
+
+fn is_digits(text: &str) -> bool {
+    text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,7 +81,8 @@ impl Word {
                     word.splits |= splits;
                     word.unknown_from.get_or_insert(word.text.len());
                 }
-                Atom::Number => {
+                Atom::Number | Atom::Range => {
+                    word.splits |= atom == Atom::Range;
                     word.unknown_from.get_or_insert(word.text.len());
                 }
                 Atom::Quotes | Atom::Break => {}
@@ -102,6 +116,12 @@ impl Word {
         (self.unknown_from.is_none() && self.pattern.is_none()).then_some(&self.text)
     }
 
+    /// Whether it is a number, which zsh can evaluate without running anything.
+    pub fn is_count(&self) -> bool {
+        self.exact().or(self.sample.as_deref()).is_some_and(|text| is_digits(&text.replace('.', "")))
+            || self.text == "$?"
+    }
+
     pub fn known_prefix(&self) -> &str {
         &self.text[..self.unknown_from.unwrap_or(self.text.len())]
     }
@@ -129,7 +149,7 @@ fn sample(atoms: &[Atom]) -> Option<String> {
     let shown = atoms.iter().filter(|atom| !matches!(atom, Atom::Spelt(_) | Atom::Quotes));
     shown
         .map(|atom| match *atom {
-            Atom::Number => Some('1'),
+            Atom::Number | Atom::Range => Some('1'),
             Atom::Bare(c) | Atom::Quoted(c) => Some(c),
             _ => None,
         })
@@ -184,7 +204,13 @@ pub fn fields(atoms: Vec<Atom>) -> Vec<Vec<Atom>> {
         if marks.len() == 2 {
             // A range. One of letters could spell an option.
             let flag = !matches!(atoms[marks[0] + 1], Atom::Bare('0'..='9'));
-            let range: Vec<_> = unknown_atoms("…", flag, true).collect();
+            let counts =
+                atoms[marks[0] + 1..marks[1]].iter().all(|atom| matches!(atom, Atom::Bare('0'..='9' | '.')));
+            let range: Vec<_> = if counts {
+                vec![Atom::Range, Atom::Spelt('…')]
+            } else {
+                unknown_atoms("…", flag, true).collect()
+            };
             pending.push([before, &range, after].concat());
         } else {
             pending

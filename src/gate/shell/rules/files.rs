@@ -62,6 +62,9 @@ pub const RULES: &[Rule] = &[
             ("cp -t d a *.md", "write d/a glob:d/*.md"),
             ("mv a b", "write tree:a b tree:b/a"),
             ("cp -r a/. b/* c/d .", "write tree:d ?"),
+            ("cp -a t/.[a-z]* t/.??* .", "write ?"),
+            ("cp -rT t .", "write ?"),
+            ("cp -rT t u", "write tree:u"),
             ("ln -s /x/a", "write a"),
             ("install -m 644 a b/", "write b/a"),
             ("install -d a b", "write a b"),
@@ -193,12 +196,15 @@ pub(super) fn transfer(program: &str, words: &[Word]) -> Writes {
     let tree = program == "mv" || args.has("-r -R -a --recursive --archive");
     let replaces = args.has("-T --no-target-directory");
     let mut writes = Writes::of(sources.iter().copied().filter(|_| program == "mv"), true);
-    if !is_dir || replaces {
-        writes.add(destination, tree && replaces);
-    }
     let too_many = sources.len() * destination.text.len() > 1 << 20;
     // Which files a folder holds does not show, and they are unlikely to be all those of the project's root.
-    let may_be_root = is_rooted(&destination.text) || destination.text.trim_matches(['.', '/']).is_empty();
+    let is_here = destination.text.trim_matches(['.', '/']).is_empty();
+    let may_be_root = is_rooted(&destination.text) || is_here;
+    let merges_into_root = program == "cp" && tree && replaces && may_be_root;
+    if (!is_dir || replaces) && !(merges_into_root && is_here) {
+        writes.add(destination, tree && replaces && !merges_into_root);
+    }
+    writes = writes.and_unseen(merges_into_root);
     for source in sources.iter().filter(|_| !replaces && !too_many) {
         let target = inside(destination, source);
         if may_be_root

@@ -1,6 +1,7 @@
 //! What each known program does with its arguments. A program with no rule is opaque.
 
 mod awk;
+mod cloud;
 mod files;
 pub mod find;
 mod git;
@@ -9,6 +10,8 @@ pub mod powershell;
 mod queries;
 mod readers;
 mod sed;
+mod system;
+mod toolchains;
 
 use super::Effect;
 use super::args::{Args, listed};
@@ -16,7 +19,7 @@ use super::stream::Stream;
 use super::target::Writes;
 use super::word::Word;
 
-pub const TABLES: [&[Rule]; 9] = [
+pub const TABLES: [&[Rule]; 12] = [
     readers::RULES,
     git::RULES,
     sed::RULES,
@@ -26,6 +29,9 @@ pub const TABLES: [&[Rule]; 9] = [
     network::RULES,
     queries::RULES,
     powershell::RULES,
+    toolchains::RULES,
+    cloud::RULES,
+    system::RULES,
 ];
 
 pub struct Rule {
@@ -121,11 +127,18 @@ impl<'a> Call<'a> {
     }
 }
 
+fn rule_for(program: &str) -> Option<&'static Rule> {
+    TABLES.iter().flat_map(|table| table.iter()).find(|rule| listed(rule.programs, program))
+}
+
+pub fn is_known(program: &str) -> bool {
+    rule_for(powershell::canonical(program).unwrap_or(program)).is_some()
+}
+
 pub fn judge(program: &str, words: &[Word], input: &Stream) -> Effect {
     let program = powershell::canonical(program).unwrap_or(program);
-    let rule = TABLES.iter().flat_map(|table| table.iter()).find(|rule| listed(rule.programs, program));
     let asks = matches!(words, [only] if matches!(only.exact(), Some("--version" | "--help")));
-    let Some(rule) = rule else {
+    let Some(rule) = rule_for(program) else {
         return Effect::Opaque { reason: "is not a program known to only read" };
     };
     let call = Call { program, words, input, reason: rule.reason };

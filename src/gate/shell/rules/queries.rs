@@ -7,7 +7,7 @@ use crate::gate::shell::stream::Stream;
 use crate::gate::shell::target::Writes;
 use crate::gate::shell::word::Word;
 
-const ACTS: &str = "is not one of the subcommands that only report";
+pub(super) const ACTS: &str = "is not one of the subcommands that only report";
 const RUNS: &str = "runs code that the command does not show";
 
 /// A program whose first words say what it does.
@@ -21,7 +21,7 @@ pub(super) struct Query {
     unless: &'static str,
 }
 
-const fn query(reads: &'static str, valued: &'static str, unless: &'static str) -> Check {
+pub(super) const fn query(reads: &'static str, valued: &'static str, unless: &'static str) -> Check {
     Check::Query(Query { reads, valued, unless })
 }
 
@@ -54,7 +54,8 @@ pub const RULES: &[Rule] = &[
         ACTS,
         query(
             "-v $,ls,list,ll,view,info,show,outdated,why,explain,search,root,prefix,bin,whoami,ping,help,run $,\
-             config get,config list,config ls,pkg get,audit $,audit --json $,version $,dist-tag ls",
+             config get,config list,config ls,pkg get,audit $,audit --json $,version $,dist-tag ls,\
+             la,get,store path,licenses list,owner ls,audit --omit=dev $,audit --production $",
             "-w -C --prefix --workspace --filter",
             "",
         ),
@@ -66,27 +67,31 @@ pub const RULES: &[Rule] = &[
         ],
     ),
     rule(
-        "yarn bun",
+        "yarn",
         ACTS,
-        query("-v $,info,why,outdated,pm ls,workspaces list,config get", "", ""),
+        query(
+            "-v $,info,why,outdated,list,npm info,workspaces list,workspaces info,config get,config list,cache dir,global list",
+            "",
+            "",
+        ),
         &[("yarn why a", "read"), ("yarn", "opaque")],
     ),
     rule(
         "pip pip3 pipx",
         ACTS,
         query(
-            "-V $,list,show,freeze,check,help,index versions,config list,cache dir",
+            "-V $,list,show,freeze,check,help,index versions,config list,config get,cache dir,cache info,cache list,inspect,debug",
             "",
             "--log --log-file --python",
         ),
         &[("pip show a", "read"), ("pip install a", "opaque")],
     ),
     rule(
-        "uv poetry conda mamba micromamba pyenv nvm rbenv",
+        "uv poetry conda mamba micromamba pdm pipenv",
         ACTS,
         query(
             "-V $,list,ls,show,info,versions,current,env list,env info,pip list,pip show,pip freeze,pip tree,python list,\
-             tool list",
+             tool list,tool dir,python find,python dir,pip check,cache dir,search,graph,--venv $,config --list $,config --show",
             "",
             "",
         ),
@@ -112,7 +117,7 @@ pub const RULES: &[Rule] = &[
         "rustup rustc",
         ACTS,
         query(
-            "-V $,-vV $,--print sysroot $,--explain,show,which,toolchain list,target list,component list",
+            "-V $,-vV $,--print sysroot $,--explain,show,which,toolchain list,target list,component list,override list,default $,check $,--print cfg $,--print target-list $",
             "",
             "-o",
         ),
@@ -152,7 +157,7 @@ pub const RULES: &[Rule] = &[
         ACTS,
         query(
             "get,describe,logs,top,explain,version,events,api-resources,api-versions,cluster-info $,auth can-i,\
-             config view,config current-context,config get-contexts,rollout status,rollout history",
+             config view,config get-clusters,auth whoami,config current-context,config get-contexts,rollout status,rollout history",
             "-n --namespace --context",
             "--kubeconfig --profile --profile-output --cache-dir --log-file",
         ),
@@ -167,14 +172,19 @@ pub const RULES: &[Rule] = &[
     rule(
         "terraform tofu",
         ACTS,
-        query("version,-version $,show,output,state list,state show,workspace list,workspace show", "", ""),
+        query(
+            "version,-version $,show,output,state list,state show,workspace list,workspace show,providers $,fmt -check $,fmt -check -recursive $",
+            "",
+            "",
+        ),
         &[("terraform state list", "read"), ("terraform apply", "opaque")],
     ),
     rule(
-        "brew apt apt-cache gem composer",
+        "brew apt apt-cache gem",
         ACTS,
         query(
-            "-v $,list,info,show,search,policy,depends,deps,outdated,--prefix,services list",
+            "-v $,list,info,show,search,policy,depends,deps,outdated,--prefix,services list,ls,leaves,uses,desc,config $,--cellar,--repository,tap $,\
+             rdepends,madison,showpkg,which,contents,env,environment",
             "",
             "-o -c -p -s",
         ),
@@ -183,14 +193,19 @@ pub const RULES: &[Rule] = &[
     rule(
         "dpkg",
         ACTS,
-        query("-l,-L,-s,-S,--list,--listfiles,--print-architecture", "", "--pre-invoke --post-invoke --log"),
+        query(
+            "-l,-L,-s,-S,--list,--listfiles,--status,--search,--get-selections,--print-architecture",
+            "",
+            "--pre-invoke --post-invoke --log",
+        ),
         &[("dpkg -l a", "read"), ("dpkg -i a", "opaque")],
     ),
     rule(
         "systemctl",
         ACTS,
         query(
-            "status,show,cat,is-active,is-enabled,is-failed,list-units,list-unit-files,list-timers",
+            "status,show,cat,is-active,is-enabled,is-failed,list-units,list-unit-files,list-timers,list-sockets,list-dependencies,list-jobs,\
+             is-system-running,get-default,--failed $",
             "",
             "",
         ),
@@ -199,7 +214,7 @@ pub const RULES: &[Rule] = &[
     rule(
         "launchctl ollama",
         ACTS,
-        query("list", "", ""),
+        query("list,ls,ps,show,print", "", ""),
         &[("ollama list", "read"), ("ollama rm a", "opaque")],
     ),
     rule(
@@ -217,13 +232,21 @@ pub const RULES: &[Rule] = &[
     rule(
         "xcrun",
         ACTS,
-        query("simctl list,--show-sdk-path $", "", ""),
+        query(
+            "simctl list,--show-sdk-path $,--show-sdk-version $,--find,devicectl list devices $,xctrace list",
+            "",
+            "",
+        ),
         &[("xcrun simctl list devices", "read"), ("xcrun simctl erase a", "opaque")],
     ),
     rule(
         "ip",
         ACTS,
-        query("a $,addr $,r $,route $,link $,addr show,route show,route get,link show", "", ""),
+        query(
+            "a $,addr $,r $,route $,link $,addr show,route show,route get,link show,a show,neigh $,neigh show,rule $,-br a $,-br addr $,-4 addr $,-4 addr show",
+            "",
+            "",
+        ),
         &[("ip addr", "read"), ("ip addr add a", "opaque")],
     ),
     rule(
@@ -270,14 +293,14 @@ pub const RULES: &[Rule] = &[
         ],
     ),
     rule(
-        "java javac ffmpeg",
+        "java javac ffmpeg swift",
         RUNS,
         query("-version $", "", ""),
         &[("java -version", "read"), ("java A", "opaque")],
     ),
     rule(
-        "make cmake ninja just gcc g++ cc clang clang++ mvn gradle dotnet swift tsc npx eslint prettier \
-         biome pytest ruff mypy black rustfmt bundle openssl ssh sqlite3 psql mysql redis-cli aws gcloud az \
+        "make cmake ninja just tsc npx eslint prettier \
+         biome pytest ruff mypy black rustfmt openssl ssh sqlite3 psql mysql redis-cli \
          claude codex gemini code ldd hyperfine vitest jest vite esbuild turbo tsx rails swiftc zig gdb pandoc",
         RUNS,
         Check::With(|call| call.opaque()),
@@ -338,6 +361,13 @@ fn docker(call: &Call) -> Effect {
     let reads = "-v $,ps,images,logs,inspect,version,info,top,stats,port,diff,history,search,image ls,image list,\
         image inspect,container ls,container inspect,container logs,volume ls,volume inspect,network ls,\
         network inspect,context ls,system df,system info,compose ps,compose logs,compose ls,compose config,\
-        compose version,compose images";
-    Query { reads, valued: "-f --context", unless: "-o --output" }.judge(call)
+        compose version,compose images,compose top,compose port,container list,container top,image history,volume list,\
+        network list,context show,context inspect,buildx ls,buildx version,manifest inspect,service ls,service ps,\
+        service logs,service inspect,stack ls,stack ps,stack services,node ls,machine list,pod ps,config $,config --services $";
+    Query {
+        reads,
+        valued: "-f -p --context --file --project-name --profile --env-file",
+        unless: "-o --output",
+    }
+    .judge(call)
 }

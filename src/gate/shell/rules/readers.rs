@@ -3,8 +3,9 @@
 use super::{Call, Check, FILTER, Filter, Rule, rule};
 use crate::gate::shell::Effect;
 use crate::gate::shell::args::listed;
-use crate::gate::shell::environment::runs_in_subscript;
+use crate::gate::shell::environment::{is_name, runs_in_subscript};
 use crate::gate::shell::target::Writes;
+use crate::gate::shell::word::Word;
 
 const RUNS: &str = "has an option that runs another program";
 const RUNS_OR_WRITES: &str = "has an argument that writes a file or runs another program";
@@ -24,7 +25,7 @@ pub const RULES: &[Rule] = &[
          pstree netstat seq expr factor numfmt tsort look cal sleep dirs times yes clear tput md5 md5sum \
          shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum base32 basenc jq gojq bc readelf size \
          objdump otool c++filt zipinfo pdfinfo mdls mdfind locate apropos whatis dig nslookup host ping traceroute whois \
-         pbpaste dpkg-query tokei shellcheck break continue shift return help col colrm infocmp tasklist findstr",
+         pbpaste dpkg-query tokei shellcheck break continue help col colrm infocmp tasklist findstr",
         "only prints",
         Check::Reads,
         &[("ls -la rm", "read"), ("grep -o 'a > b' $files", "read"), ("lsx", "opaque"), ("./ls", "opaque")],
@@ -32,8 +33,20 @@ pub const RULES: &[Rule] = &[
     rule(
         "test [",
         "has a subscript that runs a command",
-        Check::With(|call| call.read_if(!call.words.iter().any(|word| runs_in_subscript(&word.text)))),
+        Check::With(|call| {
+            let looks_up = |pair: &[Word]| pair[0].text == "-v" && !pair[1].exact().is_some_and(is_name);
+            call.read_if(
+                !call.words.windows(2).any(looks_up)
+                    && !call.words.iter().any(|word| runs_in_subscript(&word.text)),
+            )
+        }),
         &[("test -f a", "read"), ("test -v 'a[$(rm x)]'", "opaque")],
+    ),
+    rule(
+        "shift return",
+        "has a count that is not known to be a number",
+        Check::With(|call| call.read_if(call.words.iter().all(Word::is_count))),
+        &[("shift 2", "read"), ("shift x", "opaque")],
     ),
     rule("wait", "sets a variable", unless("-p", ""), &[("wait", "read"), ("wait -p PATH", "opaque")]),
     rule("nm", RUNS, unless("--plugin", ""), &[("nm -C a", "read"), ("nm --plugin b a", "opaque")]),
@@ -54,10 +67,8 @@ pub const RULES: &[Rule] = &[
     ),
     rule(
         "printf",
-        "sets a variable",
-        Check::With(|call| {
-            call.read_if(call.words.first().is_none_or(|w| !w.text.starts_with("-v") && !w.hides_flag))
-        }),
+        "sets a variable, or formats as a number what is not known to be one",
+        Check::With(printf),
         &[("printf '%s\\n' \"$x\" -v", "read"), ("printf -v PATH .", "opaque")],
     ),
     rule(
@@ -287,4 +298,17 @@ fn lists_settings(call: &Call) -> Effect {
     let counts = call.program == "history" && args.flags.is_empty();
     let appends = call.program == "history" && !counts;
     call.read_if(args.only(switches, "") && (args.operands.is_empty() || counts) && !appends)
+}
+
+/// In zsh, the argument of a numeric conversion is arithmetic.
+fn printf(call: &Call) -> Effect {
+    let words = &call.words[usize::from(call.words.first().is_some_and(|word| word.text == "--"))..];
+    let Some((format, values)) = words.split_first() else { return Effect::Read };
+    let conversions = format.text.replace("%%", "");
+    let is_numeric =
+        |spec: &str| spec.chars().find(char::is_ascii_alphabetic).is_some_and(|c| !"sbqc".contains(c));
+    let numeric: Vec<_> = conversions.split('%').skip(1).map(is_numeric).collect();
+    let evaluates =
+        values.iter().zip(numeric.iter().cycle()).any(|(value, numeric)| *numeric && !value.is_count());
+    call.read_if(!evaluates && !format.text.starts_with("-v") && !format.hides_flag)
 }

@@ -13,7 +13,7 @@ pub const RULES: &[Rule] = &[rule(
         ("sed -n '1,20p;/we/,+3{s/a[/]w/e/gp};$=' a", "read"),
         ("sed -E -e 's|a\\|w|b|2' -e '/x/I!d' -e ':a;N;$!ba;y/ab/cd/' a", "read"),
         ("sed '2a we add; w x' a", "read"),
-        ("sed -n \"$((n - 5)),$(grep -n x a | head -1 | cut -d: -f1)p\" a", "read read read read"),
+        ("sed -n \"$((9 - 5)),$(grep -n x a | head -1 | cut -d: -f1)p\" a", "read read read read"),
         ("sed -n \"$(grep -n x a b | cut -d: -f1)p\" a", "read read opaque"),
         ("sed -i s/a/b/ a b", "write a b"),
         ("sed -i '' -e s/a/b/ a", "write a"),

@@ -89,7 +89,7 @@ impl Script<'_> {
         let atoms = value.iter().flat_map(|value| self.value(shell, *value, state)).collect::<Vec<_>>();
         let whole = name.kind() == "variable_name" && operator.kind() == "=";
         if name.kind() == "subscript" {
-            self.scan(shell, *name, state, Context::Arithmetic);
+            self.scan(shell, *name, state, Context::Enclosed);
         }
         let name = self.source(name.child_by_field_name("name").unwrap_or(*name));
         shell.note_variable(name, Word::new(&atoms, "".into()).exact().filter(|_| whole));

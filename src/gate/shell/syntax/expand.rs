@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::arithmetic::NOT_A_NUMBER;
 use super::{NOT_UNDERSTOOD, Script};
 use crate::gate::shell::environment::is_name;
 use crate::gate::shell::simulation::Shell;
@@ -63,6 +64,8 @@ impl Script<'_> {
                 let name = source.trim_start_matches(['$', '{']).trim_end_matches('}');
                 if node.kind() == "expansion" && !is_name(name) {
                     self.scan(shell, node, state, Context::Enclosed);
+                } else if self.hides_subscript(node, state) {
+                    shell.opaque(NOT_A_NUMBER);
                 }
                 push_variable(name, source, state, quoted, atoms);
                 !source.contains("\\\n")
@@ -117,6 +120,9 @@ impl Script<'_> {
         {
             shell.opaque(NOT_UNDERSTOOD);
         }
+        if source.starts_with("$((") && source.ends_with("))") {
+            shell.opaque(NOT_UNDERSTOOD);
+        }
         self.body(shell, node, state, &Stream::Unknown).output
     }
 
@@ -124,17 +130,29 @@ impl Script<'_> {
     pub(super) fn scan(&self, shell: &mut Shell, root: Node, state: &mut State, context: Context) {
         let assigns = ["=", "++", "--"].iter().any(|operator| self.source(root).contains(operator));
         let mut pending = vec![(root, context)];
+        let mut initialised = Vec::new();
         while let Some((node, context)) = pending.pop()
             && shell.spend(10)
         {
             let source = self.source(node);
+            let is_operand = context == Context::Arithmetic;
+            if is_operand && let Some((name, value)) = self.initialises(node) {
+                initialised.push(name);
+                pending.push((value, context));
+                continue;
+            }
+            if self.hides_subscript(node, state) || (is_operand && !self.is_numeric(node, state, assigns)) {
+                shell.opaque(NOT_A_NUMBER);
+            }
             let mut descend = |context| {
                 pending.extend(node.children(&mut node.walk()).map(|child| (child, context)));
                 true
             };
             let understood = match node.kind() {
                 "command_substitution" | "process_substitution" => {
-                    self.substitution(shell, node, state);
+                    if self.substitution(shell, node, state) != Stream::Numbers && is_operand {
+                        shell.opaque(NOT_A_NUMBER);
+                    }
                     true
                 }
                 "expansion" => {
@@ -144,17 +162,21 @@ impl Script<'_> {
                         shell.note_variable(self.source(name), None);
                         state.set(self.source(name), None);
                     }
-                    descend(Context::Enclosed) && !source.ends_with("@P}")
+                    pending.extend(Self::expansion_parts(node));
+                    !source.ends_with("@P}")
                 }
                 "simple_expansion" => true,
                 "comment" => self.is_comment(node) && !hides_command(source),
-                "arithmetic_expansion" | "subscript" => descend(Context::Arithmetic),
-                "string" => descend(Context::Enclosed),
-                "variable_name" | "word" if context == Context::Arithmetic && is_name(source) => {
-                    if assigns {
-                        state.set(source, None);
-                    }
-                    source != "PATH"
+                "arithmetic_expansion" => descend(Context::Arithmetic),
+                "subscript" => {
+                    pending.extend(
+                        node.children(&mut node.walk()).skip(1).map(|child| (child, Context::Arithmetic)),
+                    );
+                    true
+                }
+                "string" => descend(if is_operand { context } else { Context::Enclosed }),
+                "binary_expression" if context == Context::Enclosed && self.compares_numbers(node) => {
+                    descend(Context::Arithmetic)
                 }
                 "test_command" | "unary_expression" | "binary_expression" if context == Context::Test => {
                     pending
@@ -188,6 +210,10 @@ impl Script<'_> {
                 shell.opaque(NOT_UNDERSTOOD);
             }
         }
+        for name in initialised {
+            shell.note_variable(name, None);
+            state.set_number(name);
+        }
     }
 }
 
@@ -205,6 +231,7 @@ fn push_variable(name: &str, source: &str, state: &State, quoted: bool, atoms: &
     };
     atoms.extend(value.iter().filter(|atom| **atom != Atom::Quotes).map(|&atom| match atom {
         Atom::Unknown { flag, .. } => Atom::Unknown { flag, splits: !quoted },
+        Atom::Range => Atom::Number,
         Atom::Quoted(' ' | '\t' | '\n') if !quoted => Atom::Break,
         Atom::Quoted(c @ ('*' | '?' | '[' | ']')) if !quoted => Atom::Bare(c),
         other => other,

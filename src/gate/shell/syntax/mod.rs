@@ -3,6 +3,7 @@
 //! That grammar is made for editors and reads some texts differently from a shell. So node kinds are
 //! allow-listed, and the text of leaves and of the gaps between nodes is checked again here.
 
+mod arithmetic;
 mod command;
 mod expand;
 mod heredoc;

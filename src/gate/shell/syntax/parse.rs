@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::NOT_UNDERSTOOD;
 use super::heredoc::{self, Heredoc};
@@ -34,9 +34,16 @@ pub fn parse(shell: &mut Shell, original: &str) -> Result<Parsed, &'static str> 
         return Err(NOT_UNDERSTOOD);
     }
     let mut rejected = Vec::new();
-    while rejected.len() < MAX_ATTEMPTS && shell.spend(START_COST + original.len()) {
+    let mut line_ends = Vec::new();
+    let mut attempts = 0..MAX_ATTEMPTS;
+    while attempts.next().is_some() && shell.spend(START_COST + original.len()) {
         let heredocs = heredoc::candidates(original, &rejected);
-        let text = heredoc::blank_out(original, &heredocs);
+        let mut text = heredoc::blank_out(original, &heredocs);
+        for &at in &line_ends {
+            if text.get(at..=at) == Some("\n") {
+                text.replace_range(at..=at, ";");
+            }
+        }
         if has_too_many_pipes(&text) {
             return Err(TOO_MANY_STAGES);
         }
@@ -48,10 +55,34 @@ pub fn parse(shell: &mut Shell, original: &str) -> Result<Parsed, &'static str> 
         }
         match heredocs.iter().find(|heredoc| !heredoc.is_confirmed(root)) {
             Some(heredoc) => rejected.push(heredoc.operator.start),
-            None => return Ok(Parsed { tree, text, heredocs }),
+            None => {
+                let missed = missed_line_ends(root, &text);
+                if missed.is_empty() {
+                    return Ok(Parsed { tree, text, heredocs });
+                }
+                line_ends.extend(missed);
+            }
         }
     }
     Err(TOO_COMPLEX)
+}
+
+/// After a long pipeline, the grammar may take the next lines for more words of its last command.
+fn missed_line_ends(root: Node, text: &str) -> Vec<usize> {
+    let mut missed = Vec::new();
+    let mut pending =
+        Vec::from_iter((text.contains('|') && text.contains('\n') && !root.has_error()).then_some(root));
+    while let Some(node) = pending.pop() {
+        let children: Vec<_> = node.children(&mut node.walk()).collect();
+        for pair in children.windows(2).filter(|pair| node.kind() == "command" && pair[0].kind() != "comment")
+        {
+            let gap = text.get(pair[0].end_byte()..pair[1].start_byte()).unwrap_or_default();
+            let line_end = gap.trim_start_matches([' ', '\t']);
+            missed.extend(line_end.starts_with('\n').then(|| pair[1].start_byte() - line_end.len()));
+        }
+        pending.extend(children);
+    }
+    missed
 }
 
 fn within_budget(shell: &mut Shell, parser: &mut Parser, bytes: &[u8]) -> Option<Tree> {

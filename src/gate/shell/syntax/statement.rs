@@ -8,7 +8,7 @@ use super::{NOT_UNDERSTOOD, Script};
 use crate::gate::shell::simulation::Shell;
 use crate::gate::shell::state::{Flow, State};
 use crate::gate::shell::stream::Stream;
-use crate::gate::shell::word::{Atom, Word, fields, unknown_atoms};
+use crate::gate::shell::word::{Atom, NUMBER, Word, fields, is_number, unknown_atoms};
 
 const MAX_UNROLLED: usize = 64;
 
@@ -240,7 +240,9 @@ impl Script<'_> {
             let word = Word::new(value, "".into());
             word.hides_flag || word.text.starts_with('-')
         };
-        if values.is_empty() || values.len() > MAX_UNROLLED {
+        if values.len() > MAX_UNROLLED && values.iter().all(|value| is_number(value)) {
+            values = vec![NUMBER.into()];
+        } else if values.is_empty() || values.len() > MAX_UNROLLED {
             values =
                 vec![unknown_atoms("…", values.is_empty() || values.iter().any(hides_flag), false).collect()];
         }
@@ -248,7 +250,13 @@ impl Script<'_> {
             self.repeat(shell, state, |shell, state| {
                 let mut state = state.clone();
                 name.into_iter().for_each(|name| state.set(name, Some(value)));
-                self.sequence(shell, &[*body], &state, input)
+                let mut state = self.sequence(shell, &[*body], &state, input).either();
+                // The body may have changed what the condition and the update evaluate.
+                let repeated = head.iter().skip_while(|child| variable.is_some() || child.kind() != ";");
+                for child in repeated.filter(|child| child.is_named()) {
+                    self.scan(shell, *child, &mut state, Context::Arithmetic);
+                }
+                Flow::from(&state)
             })
         })
     }

@@ -113,6 +113,7 @@ fn reads_pass_in_any_syntax() {
             "cat <<'A' <<-B; ls\nrm x\nA\n\trm y\n\tB\npwd",
             "rg '<<EOF' a\necho 'x\nEOF\n'",
             "jq . <<< \"$x\"",
+            "ls | sort | head -1\ngit status\n\ncat a 2>/dev/null",
             "ls\r\npwd\r\n",
         ],
     );
@@ -163,6 +164,7 @@ fn a_command_hidden_from_the_grammar_never_passes() {
             "find . $'-\\x64elete'",
             "ls 'unclosed",
             "coproc rm x",
+            "ls | sort | head -1\nrm x\ncat a 2>/dev/null",
         ],
     );
 }
@@ -201,6 +203,77 @@ fn nothing_may_change_what_a_name_or_a_word_means() {
             "handoff status && rm x",
         ],
     );
+}
+
+#[test]
+fn arithmetic_passes_only_over_known_numbers() {
+    let uses = [
+        "echo $((x))",
+        "echo $(($x + 1))",
+        "echo $(( \"$x\" ))",
+        "echo $[x]",
+        "((x > 1))",
+        "((y = x))",
+        "echo ${a[x]}",
+        "echo ${a[$x]}",
+        "echo ${a[x+1]}",
+        "a[x]=1",
+        "echo ${s:x}",
+        "echo \"${s:0:$x}\"",
+        "[[ $x -gt 1 ]]",
+        "[[ -f a && 1 -eq x ]]",
+        "for ((i = 0; i < x; i++)); do ls; done",
+        "cat <<E\n$((x))\nE",
+        "printf %d \"$x\"",
+        "echo $((${x:-0}))",
+    ];
+    for usage in uses {
+        assert_all(false, &[usage, &format!("x=$(cat f); {usage}"), &format!("x=1; read x; {usage}")]);
+        assert_all(
+            true,
+            &[&format!("x=$(wc -l < f); {usage}"), &format!("for x in {{1..3}}; do {usage}\ndone")],
+        );
+    }
+    assert_all(
+        false,
+        &[
+            "echo $(( $(cat f) ))",
+            "echo ${!x}",
+            "[[ -v $x ]]",
+            "[ -v \"$x\" ]",
+            "test -v \"$x\"",
+            "a=([x]=1)",
+            "RANDOM=$x",
+            "echo ${y#${a[x]}}",
+            "echo ${y/a/$[x]}",
+            "echo $a[x]",
+            "exit x",
+            "declare -a y=\"$x\"",
+            "declare -a y='($(rm x))'",
+            "x=y; echo $((x))",
+            "echo $((a[0]))",
+            "((0 && (x = 1))); echo $((x))",
+            "for ((i = 0; i < 3; i++)); do read i; done",
+            "i=0; while true; do echo $((i + 1)); i=$(cat f); done",
+        ],
+    );
+    assert_all(
+        true,
+        &[
+            "i=0; while read -r f; do i=$((i+1)); echo $i; done < a",
+            "n=0; for f in *; do ((n++)); done; echo $((n * 2))",
+            "echo $(( $(wc -l < f) / 2 )) $(( $(date +%s) - 60 )) $((RANDOM % 5)) $((${#s} - 1)) ${s:0:8} ${s: -2} ${a[@]} ${a[0]}",
+            "n=$(grep -n a f | head -1 | cut -d: -f1); sed -n \"$((n-5)),$((n+5))p\" f",
+            "for v in A B; do echo ${!v}; done",
+            "[ \"$x\" -gt 1 ]; [[ $? -eq 0 && $x == a ]]",
+        ],
+    );
+}
+
+#[test]
+fn only_settings_that_start_nothing_may_be_set_for_npm() {
+    assert_all(true, &["npm_config_loglevel=error NPM_CONFIG_CACHE=/tmp/c npm view a"]);
+    assert_all(false, &["npm_config_git=./x npm view a", "npm_config_cache=src npm view a"]);
 }
 
 #[test]

@@ -54,6 +54,29 @@ fn what_writes_in_either_shell_never_passes() {
 }
 
 #[test]
+fn an_escaped_quote_passes_unless_powershell_would_find_a_command_after_it() {
+    assert_all(
+        false,
+        &[
+            r#"echo "a\"; rm b; echo \"""#,
+            r#"echo "a\" | Remove-Item #""#,
+            r#"echo "a\" > b \"""#,
+            r#"echo "\"(rm b)\"""#,
+            r#"echo "\"; [IO.File]::Delete('b'); \"""#,
+        ],
+    );
+    assert_all(
+        true,
+        &[
+            r#"grep "a\"b" f"#,
+            r#"grep -E "\"(name|version)\":" f | head"#,
+            r#"grep "x=\"a\|b\"" f; ls"#,
+            "handoff freeze --from - <<'EOF'\n\"a\\\"; rm b; \\\"\"\nEOF",
+        ],
+    );
+}
+
+#[test]
 fn no_script_before_a_write_excuses_it() {
     let pieces: Vec<_> = "$a|$_|=|++|gci|rg| | |;|\n|(|)|@(|@{|{|}|[|]|.|..|::|-f|1|,|%|é|&&|if|'a'|\"$(1)\""
         .split('|')
