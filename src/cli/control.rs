@@ -76,11 +76,8 @@ pub fn gate(context: &Context, output: &Output, args: GateArgs) -> Result<ExitCo
 
 pub fn pause(context: &Context, output: &Output, reason: Option<String>) -> Result<ExitCode> {
     let outcome = ops::pause::pause(context, reason.as_deref())?;
-    let way_out = if context.caller.host.is_some() {
-        "Only the user can lift it."
-    } else {
-        "`handoff unpause` lifts it."
-    };
+    let way_out =
+        if context.caller.is_agent() { "Only the user can lift it." } else { "`handoff unpause` lifts it." };
     Ok(output.present(&outcome, |paused| {
         format!(
             "{}: every role may only read. {way_out}",
@@ -104,6 +101,7 @@ pub fn answer(context: &Context, output: &Output, args: AnswerArgs) -> Result<Ex
 }
 
 pub fn constraint(context: &Context, output: &Output, action: Option<ConstraintAction>) -> Result<ExitCode> {
+    let lead_in = if matches!(action, Some(ConstraintAction::Drop { .. })) { "Dropped it. " } else { "" };
     let outcome = match action.unwrap_or(ConstraintAction::List) {
         ConstraintAction::List => ops::constraint::list(context),
         ConstraintAction::Add { text } => ops::constraint::add(context, &text),
@@ -111,9 +109,9 @@ pub fn constraint(context: &Context, output: &Output, action: Option<ConstraintA
     }?;
     Ok(output.present(&outcome, |all| {
         if all.constraints.is_empty() {
-            "There are no safety constraints.".into()
+            format!("{lead_in}There are no safety constraints.")
         } else {
-            numbered(&all.constraints)
+            format!("{lead_in}In force:\n{}", numbered(&all.constraints))
         }
     }))
 }

@@ -159,7 +159,14 @@ fn describe<T>(output: &Output, outcome: &Outcome<T>, frozen: &Frozen) -> String
             .iter()
             .map(|id| format!("Opened incident {id}. Every role is paused until it is resolved.\n")),
     );
-    if let Some(resume) = &frozen.resume {
+    text.extend(
+        frozen
+            .request
+            .iter()
+            .map(|_| "The question now leads `handoff status`, until the user answers it.\n"),
+    );
+    // After a red check, the thing to read is its output.
+    if let Some(resume) = frozen.resume.as_ref().filter(|_| frozen.checks.iter().all(|check| check.passed)) {
         let role = &resume.role;
         let lead_in = match frozen.to {
             Some(_) => format!(

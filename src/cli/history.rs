@@ -55,7 +55,7 @@ pub fn repair(context: &Context, output: &Output) -> Result<ExitCode> {
             text += &format!("Rebuilt {} ({})\n", repair.path, repair.fault);
             text.extend(repair.archive.iter().map(|path| format!("  Its earlier text is in {path}\n")));
         }
-        let is_agent = context.caller.host.is_some();
+        let is_agent = context.caller.is_agent();
         let step = |command: &str| {
             if is_agent { "Tell the user.".into() } else { format!("`{command}` lifts that.") }
         };

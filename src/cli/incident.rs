@@ -44,6 +44,9 @@ pub enum Action {
         /// Reverse them; project files are never touched
         #[arg(long, group = "how")]
         correct: bool,
+        /// With --correct, keep the operations up to and including this one
+        #[arg(long, value_name = "OP", conflicts_with = "adopt")]
+        since: Option<u64>,
     },
 }
 
@@ -51,7 +54,7 @@ fn describe(shown: &Shown) -> String {
     let text = markdown::unescape(shown.text.trim_start_matches("## ")).replace("**", "");
     let id = &shown.incident.id;
     let steps = format!(
-        "\n\nEvery role is paused. The lead or a person runs one of these (see {}):\n  handoff incident resolve {id} --adopt\n  handoff incident resolve {id} --correct",
+        "\n\nEvery role is paused. The lead or a person runs one of these (see {}):\n  handoff incident resolve {id} --adopt      keeps these operations\n  handoff incident resolve {id} --correct    takes them back; `--since OP` keeps the earlier ones",
         shown.recovery
     );
     text + if shown.open { &steps } else { "" }
@@ -78,11 +81,12 @@ pub fn run(context: &Context, output: &Output, action: Option<Action>) -> Result
                 table(&all.iter().map(row).collect::<Vec<_>>())
             }
         }),
-        Action::Resolve { id, adopt, .. } => {
+        Action::Resolve { id, adopt, since, .. } => {
             let outcome = ops::incident::resolve(
                 context,
                 &id,
                 if adopt { Resolution::Adopted } else { Resolution::Corrected },
+                since,
             )?;
             output.present(&outcome, |resolved| {
                 let effects: String = resolved.effects.iter().map(|effect| format!("- {effect}\n")).collect();

@@ -45,7 +45,7 @@ pub fn resume(context: &Context, output: &Output, args: ResumeArgs) -> Result<Ex
 }
 
 fn launch(context: &Context, host: &dyn Host, resume: &Resume) -> Result<ExitCode> {
-    if context.caller.host.is_some() {
+    if context.caller.is_agent() {
         return Err(Denial::refusal(&[Denial::person_only("launch a window")], false));
     }
     let mut command = Command::new(host.program());

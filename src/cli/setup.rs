@@ -43,7 +43,8 @@ pub fn init(context: &Context, output: &Output, InitArgs { team, dir, local }: I
     let outcome = ops::init::init(context, &ops::init::Options { team, dir, local })?;
     Ok(output.present(&outcome, |done| {
         if !done.created {
-            return format!("handoff is set up in {} already, so nothing changed.", done.root);
+            let way = if team && !done.team { " `handoff board block unassigned` makes it a team." } else { "" };
+            return format!("handoff is set up in {} already, so nothing changed.{way}", done.root);
         }
         let mut text = output.written(&outcome.edits);
         text.extend((context.cwd != Path::new(&done.root)).then(|| format!("The project's root is {}\n", done.root)));

@@ -57,6 +57,13 @@ fn next_step(overview: &Overview) -> String {
         text.extend(overview.requests.iter().enumerate().skip(1).map(|(index, request)| {
             format!("  Request {}, from {}: {}\n", index + 1, request.owner, short(&request.action, 200))
         }));
+    } else if let Some(closed) =
+        overview.roles.iter().find(|role| role.name == *owner && !role.allowed && overview.status == "active")
+    {
+        text += &format!(
+            "  It may not act yet: the board says {}. `handoff board allow {owner}` lets it.\n",
+            closed.board.as_str()
+        );
     } else if owner != role::USER && overview.incidents.is_empty() {
         let new = format!("run `handoff resume {owner} --copy` and paste it");
         text += &if is_open {
@@ -101,6 +108,11 @@ fn role_rows(overview: &Overview, role: &RoleOverview) -> Vec<Vec<String>> {
     rows.extend(
         (role.blockers.len() > 3).then(|| detail(format!("and {} more blockers", role.blockers.len() - 3))),
     );
+    let questions = role
+        .questions
+        .iter()
+        .filter(|question| overview.requests.iter().all(|request| request.action != **question));
+    rows.extend(questions.take(2).map(|question| detail(format!("open question: {}", short(question, 100)))));
     if role.task.is_some() || role.name == overview.next_window {
         rows.extend(role.verified.then(|| detail(Style::Good.on("verified"))));
         rows.extend(role.unverified.iter().map(|why| detail(Style::Dim.on(format!("not verified: {why}")))));

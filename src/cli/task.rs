@@ -78,6 +78,7 @@ pub enum Action {
         id: String,
     },
     /// Mark a task done, without running the checks
+    #[command(alias = "done")]
     Close {
         /// The task's id, or the start of it
         id: String,

@@ -66,7 +66,18 @@ impl Denial {
 
     /// One error that lists them all.
     pub fn refusal(denials: &[Self], person: bool) -> Error {
-        let mut steps: Vec<_> = denials.iter().map(|denial| denial.step(person)).collect();
+        // Advice about a path is no use while the gate is closed, nor advice about scope for a control file.
+        let urgency = |denial: &Self| match denial.rule {
+            Rule::Scope | Rule::Prep | Rule::Opaque => 0,
+            Rule::ControlPlane | Rule::Authority => 1,
+            _ => 2,
+        };
+        let most = denials.iter().map(urgency).max();
+        let mut steps: Vec<_> = denials
+            .iter()
+            .filter(|denial| Some(urgency(denial)) == most)
+            .map(|denial| denial.step(person))
+            .collect();
         steps.dedup();
         let reasons: Vec<_> = denials.iter().map(|denial| denial.why.as_str()).collect();
         Error::refused(reasons.join("; ")).hint(steps.join(" "))
@@ -117,9 +128,9 @@ impl Denial {
     pub fn no_role(layout: &Layout) -> Self {
         Self::new(
             Rule::NoRole,
-            format!("this window has no role, and {} does not allow unassigned windows", layout.board()),
+            format!("the caller has no role, and {} does not allow unassigned", layout.board()),
             "Ask the user to paste this window's resume prompt here. If they have named your role, run `handoff join ROLE`.",
-            "Add `--role ROLE`, or paste the output of `handoff resume ROLE` into the window.",
+            "Add `--role ROLE`. An agent's window gets its role from the pasted output of `handoff resume ROLE`.",
         )
     }
 

@@ -40,7 +40,7 @@ pub fn access(verb: &str, operand: Option<&str>) -> Access {
         | ("role", Some("add" | "remove"))
         | ("constraint", Some("drop"))
         | ("mode", Some(_)) => Access::Lead,
-        ("task", Some("add" | "set" | "claim" | "close"))
+        ("task", Some("add" | "set" | "claim" | "close" | "done"))
         | ("template", Some("eject"))
         | ("init" | "install", _) => Access::OpenGate,
         ("freeze" | "done" | "import" | "join" | "pause" | "prep" | "note" | "rotate" | "repair", _)

@@ -240,5 +240,5 @@ fn incident(context: &Context, arguments: Value) -> Result<Value> {
         IncidentAction::Correct => Resolution::Corrected,
     };
     require_known_window(context)?;
-    Ok(report(context, ops::incident::resolve(context, &id?, resolution)?))
+    Ok(report(context, ops::incident::resolve(context, &id?, resolution, None)?))
 }

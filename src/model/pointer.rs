@@ -65,6 +65,24 @@ impl Checked {
 }
 
 impl Pointer {
+    /// How the next action of a role that asked the user begins, and how it leads to what the role was doing.
+    pub const ASKED: &str = "Wait for the user to answer: ";
+    pub const THEN: &str = "\nThen: ";
+    /// In the next action of a role that handed its work over.
+    pub const HANDED: &str = ", who now has this: ";
+
+    pub fn has_handed_over(&self) -> bool {
+        self.next_action.starts_with("Wait for the ") && self.next_action.contains(Self::HANDED)
+    }
+
+    /// What the role has to do, apart from waiting for an answer.
+    pub fn action_after_request(&self) -> Option<&str> {
+        match self.next_action.strip_prefix(Self::ASKED) {
+            Some(rest) => rest.split_once(Self::THEN).map(|(_, action)| action),
+            None => self.is_frozen().then_some(&self.next_action),
+        }
+    }
+
     pub fn is_frozen(&self) -> bool {
         !self.next_action.is_empty()
     }

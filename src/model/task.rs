@@ -41,6 +41,8 @@ pub enum TaskStatus {
 }
 
 impl TaskStatus {
+    pub const ALL: [Self; 4] = [Self::Doing, Self::Todo, Self::Blocked, Self::Done];
+
     /// Ours, or a word that people write for the same thing.
     pub fn from_keyword(word: &str) -> Option<Self> {
         Some(match word.replace(['-', '_', ' '], "").as_str() {

@@ -25,6 +25,13 @@ pub struct Caller {
     pub arguments: Option<Vec<String>>,
 }
 
+impl Caller {
+    /// A script or a git hook is neither an agent nor a person.
+    pub fn is_agent(&self) -> bool {
+        self.host.is_some() || self.session.is_some()
+    }
+}
+
 /// Everything that an operation knows of the outside.
 pub struct Context<'a> {
     pub disk: &'a dyn Disk,

@@ -54,7 +54,7 @@ pub fn doctor(context: &Context, search_path: &[PathBuf]) -> Result<Outcome<Diag
                     .err(),
             );
         }
-        faults.extend(state.tasks().faults.into_values().take(10).chain(template::faults(state)));
+        faults.extend(state.tasks(None).faults.into_values().take(10).chain(template::faults(state)));
         let faults: Vec<_> = faults.iter().map(Error::with_hint).collect();
         let mut notes = status::alerts(state);
         notes.retain(|alert| !faults.contains(alert));

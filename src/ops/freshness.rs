@@ -1,13 +1,38 @@
 //! Whether a freeze can still be trusted: what changed since, and whether checks vouch for the code as it is now.
 
+use std::path::Path;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
 use super::state::{State, in_repo};
 use crate::git::{self, Drift, Frozen, History, Tree, Work};
 use crate::model::{Checked, Layout, Pointer};
 use crate::store::local;
 use crate::text::{clip, count, some_of};
 
-pub fn work_path(role: &str) -> String {
-    local(&format!("work/{role}.json"))
+/// What a freeze saw, kept locally. Drift is exact with it, and coarser without.
+#[derive(Serialize, Deserialize)]
+pub struct Seen {
+    pub freeze: String,
+    pub at: DateTime<Utc>,
+    pub worktree: String,
+    pub work: Work,
+}
+
+impl Seen {
+    pub fn path_for(role: &str) -> String {
+        local(&format!("work/{role}.json"))
+    }
+
+    pub fn at_freeze(state: &State, role: &str, pointer: &Pointer) -> Option<Self> {
+        state
+            .project
+            .folder
+            .record::<Self>(&Self::path_for(role))
+            .ok()?
+            .filter(|seen| seen.freeze == pointer.freeze)
+    }
 }
 
 #[derive(Default)]
@@ -15,6 +40,8 @@ pub struct Freshness {
     pub drift: Drift,
     /// With no freeze to compare with, the uncommitted files.
     pub uncommitted: Vec<String>,
+    /// The worktree of the freeze, if that is not the caller's.
+    elsewhere: Option<String>,
 }
 
 impl Freshness {
@@ -26,22 +53,26 @@ impl Freshness {
             branch: work.branch.clone(),
             ..Drift::default()
         };
-        Self { drift, uncommitted: Vec::new() }
+        Self { drift, ..Self::default() }
     }
 
     pub fn of(state: &State, role: &str, tree: &Tree) -> Self {
         let pointer = state.pointer(role).unwrap_or_default();
         let given = |text: &'_ str| !text.is_empty();
-        let saved: Option<(String, Work)> = state.project.folder.record(&work_path(role)).ok().flatten();
+        let seen = Seen::at_freeze(state, role, &pointer);
+        let is_elsewhere = |worktree: &String| {
+            state.project.location.here != Path::new(worktree) && Path::new(worktree).is_dir()
+        };
+        let elsewhere = seen.as_ref().map(|seen| seen.worktree.clone()).filter(is_elsewhere);
         let frozen = Frozen {
             branch: Some(pointer.branch.as_str()).filter(|text| given(text)),
             commit: Some(pointer.commit.as_str()).filter(|text| given(text)),
             digest: &pointer.work,
-            work: saved.as_ref().filter(|(id, _)| *id == pointer.freeze).map(|(_, work)| work),
+            work: seen.as_ref().map(|seen| &seen.work),
             reading: &pointer.reading,
         };
         in_repo(state.project, |repo| match pointer.is_frozen() {
-            true => Self { drift: git::drift(repo, &frozen, tree), uncommitted: Vec::new() },
+            true => Self { drift: git::drift(repo, &frozen, tree), uncommitted: Vec::new(), elsewhere },
             false => Self {
                 uncommitted: tree.dirty(repo).map(|path| path.to_string()).collect(),
                 ..Self::default()
@@ -85,6 +116,9 @@ impl Freshness {
             }
         };
         let lines = [
+            self.elsewhere
+                .as_ref()
+                .map(|worktree| format!("it was made in another worktree, {worktree}; the work is there")),
             (!drift.in_git).then(|| "there is no git here to tell what changed".into()),
             drift.branch_changed.then(|| {
                 format!(

@@ -123,8 +123,7 @@ fn judge_staged(state: &State, gate: &Gate) -> Result<Vec<Denial>> {
     let places: Vec<_> = staged.map(|path| Place { path: Some(path), ..Place::default() }).collect();
     let mut denials = if places.is_empty() { Vec::new() } else { gate.write(&places) };
     // Git gives its hooks no terminal, so a person's commit shows only by having no agent's marker.
-    let caller = &state.context.caller;
-    let is_agent = caller.host.is_some() || caller.session.is_some();
+    let is_agent = state.context.caller.is_agent();
     denials.retain(|denial| {
         !matches!(denial.rule, Rule::Waiting | Rule::ControlPlane)
             && (is_agent || denial.rule != Rule::NoRole)

@@ -137,13 +137,15 @@ pub fn install(
 ) -> Result<Outcome<Installed>> {
     let mut chosen = names.iter().map(|name| host_named(name)).collect::<Result<Vec<_>>>()?;
     let outcome = read(context, |state| {
-        state.authorise(|gate| {
-            if gate.is_solo() {
-                gate.closed()
-            } else {
-                vec![Denial::person_only("change a team's hook settings")]
-            }
-        })?;
+        if context.caller.is_agent() {
+            state.authorise(|gate| {
+                if gate.is_solo() {
+                    gate.closed()
+                } else {
+                    vec![Denial::person_only("change a team's hook settings")]
+                }
+            })?;
+        }
         let settings = Settings::of(state);
         if chosen.is_empty() {
             let is_used = |host: &&dyn Host| {

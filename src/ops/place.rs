@@ -62,6 +62,13 @@ impl State<'_> {
         Place { task_front_matter: path.as_ref().is_some_and(is_task), path, glob, tree }
     }
 
+    /// Whether a reading list's entry is there. It may name a line or a heading.
+    pub fn is_readable(&self, entry: &str) -> bool {
+        [entry, entry.split([':', '#']).next().unwrap_or(entry)]
+            .iter()
+            .any(|path| self.project.location.here.join(path).exists())
+    }
+
     /// A path that a caller typed, as the project's other windows should read it.
     pub fn project_path(&self, typed: &str) -> String {
         let here = &self.project.location.here;

@@ -66,7 +66,7 @@ pub fn repair(context: &Context) -> Result<Outcome<Repaired>> {
                 handoff(state, role, text)
             });
         }
-        for (path, fault) in state.tasks().faults {
+        for (path, fault) in state.tasks(None).faults {
             mend(state, path.clone(), Some(fault.clone()), &|state, text| {
                 task(state, &path, text).map_err(|_| fault.clone().hint("Mend that line."))
             });

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::freshness::Freshness;
+use super::freshness::{Freshness, Seen};
 use super::state::{State, in_repo};
 use super::{Context, Outcome, lesson, pick, unfrozen};
 use crate::error::Result;
@@ -10,6 +10,7 @@ use crate::gate::{Denial, Gate};
 use crate::git::{self, Drift};
 use crate::model::{Address, Pointer, Task, TaskStatus};
 use crate::render::{self, prompt::Prompt};
+use crate::store::document;
 use crate::text::{self, clip, one_line, some_of};
 
 #[derive(Clone, Debug, Serialize)]
@@ -99,17 +100,12 @@ impl Draft {
             constraints,
             status_file: state.cite(&layout.status()),
             board_file: state.cite(&layout.board()),
-            next_action: pointer.next_action.clone(),
+            next_action: next_action(state, &pointer),
             from: pointer.from.clone(),
             place: place(state, &pointer),
             note: pointer.resume_note.clone(),
             blockers: pointer.blockers.clone(),
-            questions: pointer
-                .questions
-                .iter()
-                .filter(|question| !pointer.next_action.ends_with(*question))
-                .cloned()
-                .collect(),
+            questions: pointer.questions.clone(),
             completed: pointer.completed.clone(),
             decisions: pointer.decisions.clone(),
             other_tasks: other_tasks(state, role, &pointer),
@@ -117,12 +113,22 @@ impl Draft {
                 .into_iter()
                 .chain(unfrozen::newer_records(state, role, since))
                 .chain(overflow(state, &pointer))
+                .chain(typed_action(state, role).map(|action| {
+                    format!(
+                        "the user has since typed another next action into {}, which comes first: {action}",
+                        layout.status()
+                    )
+                }))
                 .collect(),
             age: since
                 .filter(|_| pointer.is_frozen())
                 .map(|since| text::age(state.context.now - since))
                 .unwrap_or_default(),
-            unfrozen: unfrozen::since_freeze(state, role, since),
+            unfrozen: unfrozen::since_freeze(
+                state,
+                role,
+                Seen::at_freeze(state, role, &pointer).map(|seen| seen.at).or(since),
+            ),
             reading: reading(state, role, &pointer),
             lessons: lesson::relevant(state, &pointer),
             rest: if pointer.overflow.is_empty() {
@@ -204,6 +210,26 @@ fn scope(gate: &Gate) -> String {
     }
 }
 
+/// A role waits for the one that it handed over to only until that task is closed.
+pub(super) fn next_action(state: &State, pointer: &Pointer) -> String {
+    match pointer.has_handed_over().then(|| state.task(&pointer.task).ok()?).flatten() {
+        Some(task) if !task.is_open() => format!(
+            "The task that you handed over, {}, is closed. `handoff task list` shows what is left.",
+            task.id
+        ),
+        _ => pointer.next_action.clone(),
+    }
+}
+
+/// A next action that somebody typed into the status for this role, in place of the one that we wrote.
+pub(super) fn typed_action(state: &State, role: &str) -> Option<String> {
+    let path = state.layout.status();
+    let text = state.text(&path).ok().filter(|text| state.files.is_hand_edited(&path, text))?;
+    let work = |text: &str| crate::store::status::parse(&path, text).ok()?.work;
+    let typed = work(&text).filter(|typed| typed.owner == role)?;
+    (work(&state.files.last_write(&path)?).as_ref() != Some(&typed)).then_some(typed.action)
+}
+
 fn place(state: &State, pointer: &Pointer) -> String {
     let task = state.task(&pointer.task).ok().flatten().map(|task| {
         let repeats = [&pointer.next_action, &pointer.phase]
@@ -226,8 +252,8 @@ fn place(state: &State, pointer: &Pointer) -> String {
 
 fn other_tasks(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
     const SHOWN: usize = 3;
-    let mut tasks = state.tasks().tasks;
-    tasks.retain(|task| task.is_open() && task.is_owned_by(role) && task.id != pointer.task);
+    let mut tasks = state.tasks(Some(role)).tasks;
+    tasks.retain(|task| task.is_open() && task.id != pointer.task);
     tasks.sort_unstable_by(|a, b| super::task::order(a).cmp(&super::task::order(b)));
     let line = |task: &Task| {
         let next = Some(&task.next_action).filter(|next| !next.is_empty() && **next != task.title);
@@ -252,16 +278,23 @@ fn overflow(state: &State, pointer: &Pointer) -> Option<String> {
 fn reading(state: &State, role: &str, pointer: &Pointer) -> Vec<String> {
     let layout = state.layout;
     let ours = [layout.status(), layout.board(), layout.pointer(role), layout.lessons()];
-    let mut paths: Vec<_> =
-        ours.iter().filter(|path| state.files.exists(path)).map(|path| state.cite(path)).collect();
-    // A path may name a line or a heading.
-    let exists = |path: &&String| {
-        [path.as_str(), path.split([':', '#']).next().unwrap_or(path)]
-            .iter()
-            .any(|path| state.project.location.here.join(path).exists())
-    };
-    let theirs: Vec<_> =
-        state.config.always_read.iter().chain(&pointer.reading).filter(exists).cloned().collect();
+    let is_described =
+        |path: &String| state.text(path).is_ok_and(|text| !document::body(&text).trim().is_empty());
+    let task = state.task_in_hand(role, pointer).map(|task| layout.task(&task.id)).filter(is_described);
+    let mut paths: Vec<_> = ours
+        .iter()
+        .chain(&task)
+        .filter(|path| state.files.exists(path))
+        .map(|path| state.cite(path))
+        .collect();
+    let theirs: Vec<_> = state
+        .config
+        .always_read
+        .iter()
+        .chain(&pointer.reading)
+        .filter(|path| state.is_readable(path))
+        .cloned()
+        .collect();
     pick::add_new(&mut paths, &theirs);
     paths
 }

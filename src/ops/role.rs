@@ -99,8 +99,7 @@ pub fn remove(context: &Context, name: &str) -> Result<Outcome<Removed>> {
             .map(|text| state.keep_verbatim(&format!("Last handoff of {name}"), &path, &text))
             .transpose()?;
         state.files.plan(&path, None)?;
-        let owned =
-            state.tasks().tasks.iter().filter(|task| task.is_open() && task.is_owned_by(&name)).count();
+        let owned = state.tasks(Some(&name)).tasks.iter().filter(|task| task.is_open()).count();
         if owned > 0 {
             state.warn(format!(
                 "{name} still owns {}; `handoff task set ID --owner ROLE` passes one on",

@@ -147,9 +147,16 @@ impl<'a> State<'a> {
         self.files.read(&path)?.map_or(Ok(None), |text| store::task::parse(&path, id, &text))
     }
 
-    /// Every task, with this operation's own changes.
-    pub fn tasks(&self) -> Tasks {
-        let mut found = task_index::load(self.project, self.context.now);
+    /// The pointer's task, unless it has since been closed or handed over.
+    pub fn task_in_hand(&self, role: &str, pointer: &Pointer) -> Option<Task> {
+        self.task(&pointer.task)
+            .ok()?
+            .filter(|task| task.is_open() && task.owner.as_ref().is_none_or(|owner| owner == role))
+    }
+
+    /// Every task, or one role's, with this operation's own changes.
+    pub fn tasks(&self, owner: Option<&str>) -> Tasks {
+        let mut found = task_index::load(self.project, self.context.now, owner);
         let prefix = format!("{}/", self.layout.tasks());
         let planned: HashSet<_> = self
             .files
@@ -158,7 +165,8 @@ impl<'a> State<'a> {
             .collect();
         if !planned.is_empty() {
             found.tasks.retain(|task| !planned.contains(task.id.as_str()));
-            found.tasks.extend(planned.iter().filter_map(|id| self.task(id).ok()?));
+            let changed = planned.iter().filter_map(|id| self.task(id).ok()?);
+            found.tasks.extend(changed.filter(|task| owner.is_none_or(|owner| task.is_owned_by(owner))));
         }
         found
     }
@@ -215,12 +223,17 @@ impl<'a> State<'a> {
         }
     }
 
+    /// A script's author is a person, and gets a person's next step.
     pub fn refuse(&self, denials: &[Denial]) -> Result<()> {
-        if denials.is_empty() { Ok(()) } else { Err(Denial::refusal(denials, self.actor.person)) }
+        if denials.is_empty() {
+            Ok(())
+        } else {
+            Err(Denial::refusal(denials, !self.context.caller.is_agent()))
+        }
     }
 
     pub fn refusal(&self, denial: Denial) -> Error {
-        Denial::refusal(&[denial], self.actor.person)
+        Denial::refusal(&[denial], !self.context.caller.is_agent())
     }
 
     /// Passes a person, or an honest agent to which `objections` has none.
@@ -230,9 +243,7 @@ impl<'a> State<'a> {
     }
 
     pub fn require_person(&self, what: &str) -> Result<()> {
-        // A script has no marker and no terminal; it is its author who needs to hear of `--yes`.
-        let scripted = self.context.caller.host.is_none() && self.context.caller.session.is_none();
-        if self.actor.person { Ok(()) } else { Err(Denial::refusal(&[Denial::person_only(what)], scripted)) }
+        if self.actor.person { Ok(()) } else { Err(self.refusal(Denial::person_only(what))) }
     }
 
     /// Renders the user's override, or if that is broken the built-in template, so that nothing is lost.

@@ -10,7 +10,7 @@ use crate::gate::Denial;
 use crate::git::{self, Tree};
 use crate::model::{Action, Layout, Mode, Permission, role};
 use crate::store::windows::{self, Holder};
-use crate::store::{self, corrections};
+use crate::store::{self, Location, corrections};
 use crate::text;
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,6 +44,7 @@ pub struct RoleOverview {
     pub task: Option<TaskTitle>,
     pub next_action: Option<String>,
     pub blockers: Vec<String>,
+    pub questions: Vec<String>,
     pub frozen_at: Option<chrono::DateTime<chrono::Utc>>,
     pub age: Option<String>,
     pub verified: bool,
@@ -81,7 +82,18 @@ pub fn status(context: &Context) -> Result<Outcome<Overview>> {
     let looking = in_repo(&project, git::look);
     let state = State::look(context, &project);
     let gate = state.gate_of(&state.config.lead);
-    let status = gate.status.clone().unwrap_or_default();
+    let mut status = gate.status.clone().unwrap_or_default();
+    if let Some(work) =
+        status.work.as_mut().filter(|work| resume::typed_action(&state, &work.owner).is_none())
+    {
+        // The handoff may have been edited since the status quoted it.
+        let path = state.layout.pointer(&work.owner);
+        let edited = state.pointer(&work.owner).ok().filter(|pointer| {
+            pointer.is_frozen()
+                && state.text(&path).is_ok_and(|text| state.files.is_hand_edited(&path, &text))
+        });
+        edited.into_iter().for_each(|pointer| work.action = pointer.next_action);
+    }
     let next = match gate.status.as_ref().err().or(gate.board.as_ref().err()).or(gate.config_fault) {
         Some(fault) => Some(Action { owner: role::USER.into(), action: fault.with_hint() }),
         None => status.next(&state.config.lead),
@@ -146,18 +158,15 @@ fn role_overview(state: &State, role: &str, tree: &Tree, holders: &[Holder]) -> 
         reasons: denials.into_iter().map(|denial: Denial| denial.why).collect(),
         board: gate.board.as_ref().map_or(Permission::Blocked, |board| board.permission(role)),
         mode: if gate.in_prep() { Mode::Prep } else { Mode::Build },
-        task: state
-            .task(&pointer.task)
-            .ok()
-            .flatten()
-            .map(|task| TaskTitle { id: task.id, title: task.title }),
+        task: state.task_in_hand(role, &pointer).map(|task| TaskTitle { id: task.id, title: task.title }),
         age: frozen_at.map(|at| text::age(now - at)),
         frozen_at,
         verified: verified == Some(Ok(())),
         unverified: verified.and_then(Result::err),
         changes: freshness.map(|freshness| freshness.changes(&pointer)).unwrap_or_default(),
         window: holders.iter().find(|holder| holder.binding.role == role).map(window),
-        next_action: pointer.is_frozen().then_some(pointer.next_action),
+        next_action: pointer.is_frozen().then(|| resume::next_action(state, &pointer)),
+        questions: pointer.questions,
         blockers: pointer.blockers,
     }
 }
@@ -177,6 +186,16 @@ pub(super) fn alerts(state: &State) -> Vec<String> {
     let on_disk = state.text(&path).and_then(|text| store::status::parse(&path, &text));
     if on_disk.is_ok_and(|on_disk| state.status().is_ok_and(|status| status != on_disk)) {
         alerts.push(format!("{path} is older than our last write, whose pause and constraints still count."));
+    }
+    let Location { root, here } = &state.project.location;
+    let copy = (root != here).then(|| state.project.folder.at(here).read(&path).ok()?).flatten();
+    if copy.is_some_and(|copy| store::status::parse(&path, &copy).is_ok_and(|copy| copy.paused))
+        && state.status().is_ok_and(|status| !status.paused)
+    {
+        alerts.push(format!(
+            "this worktree's {path} says paused, but only {} counts. `handoff pause` works from anywhere.",
+            state.cite(&path)
+        ));
     }
     for role in state.config.roles.keys() {
         let pointer = state

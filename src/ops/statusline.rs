@@ -30,7 +30,7 @@ pub fn statusline(context: &Context, usage: Option<Usage>) -> Result<Outcome<Sta
         let gate = state.gate();
         let closed = gate.closed().first().map(|denial| denial.rule);
         let pointer = state.pointer(gate.role_name()).unwrap_or_default();
-        let task = state.task(&pointer.task).ok().flatten().unwrap_or_default();
+        let task = state.task_in_hand(gate.role_name(), &pointer).unwrap_or_default();
         let parts = [&pointer.active_section, &task.title].into_iter().filter(|part| !part.is_empty());
         let noted = || state.actor.window.as_ref()?.notes(&state.project.folder)?.context;
         Ok(StatusLine {

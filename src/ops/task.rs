@@ -103,17 +103,18 @@ fn done_ids(tasks: &[Task]) -> HashSet<String> {
         .collect()
 }
 
-/// What a role does next: a task that it has started, then a ready one of its own, then one that is nobody's.
-pub(super) fn next_for(state: &State, role: &str, closed: Option<&Task>) -> Option<Task> {
-    let mut tasks = state.tasks().tasks;
+/// The first task that is wanted and can be worked on: started ones first, and those that are nobody's last.
+pub(super) fn ready_for(
+    state: &State,
+    closed: Option<&Task>,
+    wanted: impl Fn(&Task) -> bool,
+) -> Option<Task> {
+    let mut tasks = state.tasks(None).tasks;
     tasks.retain(|task| closed.is_none_or(|closed| closed.id != task.id));
     let mut done = done_ids(&tasks);
     done.extend(closed.map(|task| task.id.clone()));
-    // A role that cannot do general work should not pick it up.
-    let takes_any = state.config.roles.get(role).is_some_and(role::Role::writes_everything);
-    let is_mine = |task: &Task| task.is_owned_by(role) || takes_any && task.owner.is_none();
     tasks.retain(|task| {
-        task.is_owned_by(role) && task.status == TaskStatus::Doing || is_mine(task) && is_ready(task, &done)
+        wanted(task) && (task.status == TaskStatus::Doing && task.owner.is_some() || is_ready(task, &done))
     });
     tasks.into_iter().min_by(|a, b| (a.owner.is_none(), order(a)).cmp(&(b.owner.is_none(), order(b))))
 }
@@ -134,7 +135,7 @@ pub fn show(context: &Context, id: &str) -> Result<Outcome<Shown>> {
 
 pub fn list(context: &Context, filter: &Filter) -> Result<Outcome<Vec<Listed>>> {
     read(context, |state| {
-        let store::task_index::Tasks { mut tasks, faults } = state.tasks();
+        let store::task_index::Tasks { mut tasks, faults } = state.tasks(None);
         faults.values().take(10).for_each(|fault| state.warn(fault.with_hint()));
         let (done, owner) = (done_ids(&tasks), filter.owner.as_deref().map(role::fold));
         tasks.retain(|task| {
@@ -191,9 +192,10 @@ pub fn claim(context: &Context, id: &str) -> Result<Outcome<Shown>> {
             }
             _ => {}
         }
-        let mut pointer = state.replaceable_pointer(&role).ok().filter(|pointer| {
-            !state.task(&pointer.task).is_ok_and(|task| task.is_some_and(|task| task.is_open()))
-        });
+        let mut pointer = state
+            .replaceable_pointer(&role)
+            .ok()
+            .filter(|pointer| state.task_in_hand(&role, pointer).is_none());
         if let Some(pointer) = &mut pointer {
             // With no task in hand, the role's next freeze is about this one.
             pointer.amend(|pointer| pointer.task = task.id.clone());

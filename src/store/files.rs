@@ -87,6 +87,13 @@ impl<'a> Files<'a> {
         })
     }
 
+    /// Whether `text` is our last write with somebody's changes, as opposed to another clone's version.
+    pub fn is_hand_edited(&self, path: &str, text: &str) -> bool {
+        self.ledger
+            .entry(path)
+            .is_some_and(|entry| entry.revision == ledger::revision(text) && !entry.is_last(text))
+    }
+
     pub fn last_write(&self, path: &str) -> Option<String> {
         last_write(&self.project.folder, &self.ledger, path)
     }

@@ -30,6 +30,10 @@ fn version(text: Option<&str>) -> String {
 }
 
 impl Entry<'_> {
+    pub fn is_last(&self, text: &str) -> bool {
+        self.versions.starts_with(&version(Some(text)))
+    }
+
     /// Whether `text` is a version from before our last write.
     pub fn is_earlier(&self, text: &str) -> bool {
         let version = version(Some(text));

@@ -1,25 +1,26 @@
 //! All tasks at once. A disposable cache saves reading each file, and every entry is checked against
 //! its file's size, identity and change time on every use, so no answer is ever stale.
+//!
+//! The cache has a line a file, which is split only if its task is wanted.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
+use std::fs::{self, Metadata};
 
 use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
 
 use super::folder::local;
 use super::{Project, task};
 use crate::error::Error;
-use crate::model::Task;
+use crate::model::{Task, TaskStatus};
 use crate::platform;
 
 /// A file changed this recently could change again within one tick of the file system's clock.
 const SETTLING_SECONDS: i64 = 2;
-
-type Stamp = (u64, u64, (i64, i64));
-
-#[derive(Serialize, Deserialize)]
-struct Cached(String, Stamp, Option<Task>);
+/// Fewer files than this are read faster than the cache is rewritten.
+const WORTH_SAVING: usize = 32;
+const END: char = '\u{1d}';
+const ITEM: char = '\u{1e}';
+const FIELD: char = '\u{1f}';
 
 #[derive(Default)]
 pub struct Tasks {
@@ -28,36 +29,91 @@ pub struct Tasks {
     pub faults: BTreeMap<String, Error>,
 }
 
-pub fn load(project: &Project, now: DateTime<Utc>) -> Tasks {
+fn stamp(file: &Metadata) -> [u64; 4] {
+    let (seconds, nanoseconds) = platform::change_stamp(file);
+    [file.len(), platform::file_id(file), seconds.cast_unsigned(), nanoseconds.cast_unsigned()]
+}
+
+/// `None` for a task whose text holds one of our separators, which is read from its file every time.
+fn encode(id: &str, file: &Metadata, task: Option<&Task>) -> Option<String> {
+    let mut fields = vec![id.into(), stamp(file).map(|part| format!("{part:x}")).join(" ")];
+    if let Some(Task { title, status, owner, after, next_action, blockers, created, .. }) = task {
+        let owner = owner.clone().unwrap_or_default();
+        let mut texts = [title, &owner, next_action, created].into_iter().chain(after).chain(blockers);
+        if texts.any(|text| text.contains([END, ITEM, FIELD])) {
+            return None;
+        }
+        let list = |items: &[String]| items.iter().map(|item| format!("{item}{ITEM}")).collect();
+        fields.extend([
+            owner,
+            status.as_str().into(),
+            title.clone(),
+            created.clone(),
+            next_action.clone(),
+            list(after),
+            list(blockers),
+        ]);
+    }
+    (!id.contains([END, FIELD])).then(|| format!("{}{FIELD}{END}", fields.join(&FIELD.to_string())))
+}
+
+/// The fields after the stamp, if the line is about the file as it is now.
+fn current<'a>(line: &'a str, file: &Metadata) -> Option<&'a str> {
+    let (known, fields) = line.split_once(FIELD)?.1.split_once(FIELD)?;
+    known
+        .split(' ')
+        .map(|part| u64::from_str_radix(part, 16).ok())
+        .eq(stamp(file).map(Some))
+        .then_some(fields)
+}
+
+fn decode(id: &str, fields: &str, wanted_owner: Option<&str>) -> Option<Task> {
+    let mut fields = fields.split(FIELD);
+    let owner = fields.next().filter(|owner| wanted_owner.is_none_or(|wanted| wanted == *owner))?;
+    let status = fields.next()?;
+    let list = |items: &str| items.split_terminator(ITEM).map(String::from).collect();
+    Some(Task {
+        status: TaskStatus::ALL.into_iter().find(|known| known.as_str() == status)?,
+        id: id.into(),
+        owner: (!owner.is_empty()).then(|| owner.into()),
+        title: fields.next()?.into(),
+        created: fields.next()?.into(),
+        next_action: fields.next()?.into(),
+        after: list(fields.next()?),
+        blockers: list(fields.next()?),
+    })
+}
+
+/// With an `owner`, only that role's tasks.
+pub fn load(project: &Project, now: DateTime<Utc>, owner: Option<&str>) -> Tasks {
     let Project { folder, layout, .. } = project;
-    let cache = local("tasks.json");
-    let cached: Vec<Cached> = folder.record(&cache).ok().flatten().unwrap_or_default();
-    let mut cached: HashMap<_, _> =
-        cached.into_iter().map(|Cached(id, stamp, task)| (id, (stamp, task))).collect();
-    let (mut settled, mut found, mut learnt) = (Vec::new(), Tasks::default(), false);
+    let path = local("tasks.index");
+    let cache = folder.read(&path).ok().flatten().unwrap_or_default();
+    // A crash can leave the last line torn.
+    let lines = cache.split_inclusive(END).filter(|line| line.ends_with(END));
+    let cached: HashMap<_, _> = lines.filter_map(|line| Some((line.split_once(FIELD)?.0, line))).collect();
+    let (mut kept, mut learnt, mut found) = (Vec::new(), Vec::new(), Tasks::default());
     for entry in fs::read_dir(folder.path.join(layout.tasks())).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let Some(id) = name.to_str().and_then(|name| name.strip_suffix(".md")) else { continue };
-        let Some(file) = entry.metadata().ok().filter(fs::Metadata::is_file) else { continue };
-        let stamp = (file.len(), platform::file_id(&file), platform::change_stamp(&file));
-        if let Some((id, (_, task))) = cached.remove_entry(id).filter(|(_, (known, _))| *known == stamp) {
-            settled.push(Cached(id, stamp, task));
+        let Some(file) = entry.metadata().ok().filter(Metadata::is_file) else { continue };
+        if let Some((line, fields)) = cached.get(id).and_then(|line| Some((*line, current(line, &file)?))) {
+            kept.push(line);
+            found.tasks.extend(decode(id, fields, owner));
             continue;
         }
         let path = layout.task(id);
         match folder.read(&path).and_then(|text| task::parse(&path, id, &text.unwrap_or_default())) {
-            Ok(task) if stamp.2.0 < now.timestamp() - SETTLING_SECONDS => {
-                settled.push(Cached(id.into(), stamp, task));
-                learnt = true;
+            Ok(task) => {
+                let is_settled = platform::change_stamp(&file).0 < now.timestamp() - SETTLING_SECONDS;
+                learnt.extend(is_settled.then(|| encode(id, &file, task.as_ref())).flatten());
+                found.tasks.extend(task.filter(|task| owner.is_none_or(|owner| task.is_owned_by(owner))));
             }
-            Ok(task) => found.tasks.extend(task),
             Err(fault) => drop(found.faults.insert(path, fault)),
         }
     }
-    // A few files are read faster than a cache is written.
-    if learnt && settled.len() > 32 {
-        let _ = folder.put_record(&cache, &settled, false);
+    if learnt.len() >= WORTH_SAVING {
+        let _ = folder.put(&path, (kept.concat() + &learnt.concat()).as_bytes(), false);
     }
-    found.tasks.extend(settled.into_iter().filter_map(|cached| cached.2));
     found
 }

@@ -63,6 +63,10 @@ pub fn extend(folder: &Folder, role: &str, new: &[Step]) -> Result<()> {
     Ok(())
 }
 
+pub fn clear(folder: &Folder, role: &str) {
+    folder.discard(&trail(role));
+}
+
 /// Newest first.
 fn snapshot_paths(folder: &Folder) -> Vec<String> {
     let mut paths: Vec<_> =

@@ -37,7 +37,7 @@ fn the_prompt_keeps_finished_work_apart_and_in_order() {
         "do not redo:\n- Finished",
         "Not verified",
         "Since the freeze",
-        "State this list",
+        "Read these",
         "fields twice",
         "handoff freeze --role builder",
     ];
@@ -56,7 +56,7 @@ fn the_reading_list_has_only_files_that_exist() {
     project
         .sh("handoff resume")
         .ok()
-        .says("read it: USER_STATUS.md, AGENT_BOARD.md, handoff/builder.md, GUIDE.md, src/main.rs\n");
+        .says("open them: USER_STATUS.md, AGENT_BOARD.md, handoff/builder.md, GUIDE.md, src/main.rs\n");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn recover(stage: &mut Stage) -> Result<()> {
     standing(stage)?;
 
     stage.note(Kind::Action, YOU, format!("$ handoff incident resolve {id} --correct"));
-    let resolved = ops::incident::resolve(&stage.caller(YOU), &id, Resolution::Corrected)?.value;
+    let resolved = ops::incident::resolve(&stage.caller(YOU), &id, Resolution::Corrected, None)?.value;
     stage.note(Kind::Result, YOU, resolved.effects.join("\n"));
     standing(stage)
 }

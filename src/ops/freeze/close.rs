@@ -42,8 +42,13 @@ pub fn done(context: &Context, said: Intake, progress: &mut dyn FnMut(Progress))
         if !changed.is_empty() {
             draft.warnings.push(format!("changed while the checks ran: {}", text::some_of(&changed, 5)));
         }
-        let red = outcomes.iter().filter(|outcome| !outcome.passed);
-        draft.record.red = red.map(|outcome| format!("{RED}{} ({})", outcome.name, outcome.ended)).collect();
+        let red = outcomes.iter().zip(&project.config.checks).filter(|(outcome, _)| !outcome.passed);
+        let command = |check: &Check| text::clip(&crate::secrets::redact(&check.run).0, 120).into_owned();
+        draft.record.red = red
+            .map(|(outcome, check)| {
+                format!("{RED}{} ({}): `{}`", outcome.name, outcome.ended, command(check))
+            })
+            .collect();
         draft.record.checks = Some(match (draft.record.red.is_empty(), changed.is_empty()) {
             (false, _) => Checked::Failed,
             (true, false) => Checked::Outdated,

@@ -6,7 +6,7 @@ use super::{Frozen, Record, SetAside, archive, mirrors};
 use crate::error::{Error, Result};
 use crate::model::role::{UNASSIGNED, USER};
 use crate::model::{Action, Permission, Pointer, Reason, Status};
-use crate::ops::freshness::{Freshness, work_path};
+use crate::ops::freshness::{Freshness, Seen};
 use crate::ops::state::State;
 use crate::ops::{constraint, incident, lesson, pick, resume};
 use crate::{markdown, store, text};
@@ -53,6 +53,7 @@ pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
         frozen.archive =
             if plan.overflowed { Some(saved?) } else { state.tolerate(saved) }.map(|()| archive_path);
     }
+    frozen.request = plan.asks_user.then(|| plan.next.clone());
     let owner = plan.to.as_ref().unwrap_or(&plan.role);
     let resume = resume::describe(state, owner, &Freshness::unchanged(&record.work));
     (frozen.verified, frozen.prompt) = (resume.verified, Some(resume.prompt.clone()));
@@ -129,6 +130,12 @@ fn place(
                 .any(|text| *text == request.action || text.starts_with(request.action.trim_end_matches('…')))
         };
         status.requests.retain(|request| !answered(request));
+        if let Some(open) = status.requests.iter().find(|request| request.owner == role && !plan.asks_user) {
+            state.warn(format!(
+                "the user is still being asked {:?}; once they have answered, add `--answered`",
+                text::clip(&open.action, 80)
+            ));
+        }
         let request = Action { owner: role.into(), action: plan.next.clone() };
         status
             .requests
@@ -158,11 +165,19 @@ fn follow_on_board(state: &mut State, role: &str, to: Option<&str>) -> Result<()
 }
 
 fn add_notes(state: &mut State, record: &Record, role: &str) {
-    for note in &record.notes {
-        let added = state.append_note(role, &state.dated_item(note));
-        state.tolerate(added);
-    }
     let path = state.layout.pointer(role);
+    for note in &record.notes {
+        // Quoted, another file's Markdown stays readable and still cannot reach outside its item.
+        let (first, rest) = note.split_once('\n').unwrap_or((note, ""));
+        let quoted: String = text::printable(rest.trim())
+            .lines()
+            .map(|line| format!("\n  > {line}").trim_end().to_owned())
+            .collect();
+        if quoted.is_empty() || !state.text(&path).is_ok_and(|text| text.contains(&quoted)) {
+            let added = state.append_note(role, &(state.dated_item(first) + &quoted));
+            state.tolerate(added);
+        }
+    }
     let text = state.text(&path).unwrap_or_default();
     let lines =
         store::document::split_notes(&path, &text).map_or(0, |(_, notes)| markdown::lines(notes).count());
@@ -173,11 +188,16 @@ fn add_notes(state: &mut State, record: &Record, role: &str) {
     }
 }
 
-/// Drift is exact with this local copy of what git saw, and coarser without it.
 fn remember_locally(state: &State, record: &Record, role: &str) {
     let folder = &state.project.folder;
     if !state.context.dry_run {
-        let _ = folder.put_record(&work_path(role), &(&record.id, &record.work), false);
+        let seen = Seen {
+            freeze: record.id.clone(),
+            at: record.at,
+            worktree: record.worktree.clone(),
+            work: record.work.clone(),
+        };
+        let _ = folder.put_record(&Seen::path_for(role), &seen, false);
         if folder.exists(&SetAside::path_for(role)) {
             folder.discard(&SetAside::path_for(role));
         }
@@ -215,7 +235,7 @@ fn interrupt(state: &mut State, record: &Record, status: &mut Status) -> Option<
 fn set_aside(state: &mut State, record: &Record, path: &str, why: Error, frozen: Frozen) -> Result<Frozen> {
     state.save_archive(path, archive::note(state, record, None, Some(&why.message)))?;
     let next = record.fields.next.clone().unwrap_or_default();
-    state.describe(&format!("set aside: {next}"));
+    state.describe(format!("set aside {next}").trim());
     let role = state.role().filter(|role| state.config.roles.contains_key(role) && role != USER);
     if !state.context.dry_run {
         let aside = SetAside { at: record.at, path: path.into(), next: text::clip(&next, 400).into_owned() };

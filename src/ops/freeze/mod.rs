@@ -6,6 +6,7 @@ mod close;
 mod file;
 mod mirrors;
 mod pointers;
+mod tasks;
 mod waiting;
 
 use std::thread;
@@ -43,6 +44,7 @@ pub struct Record {
     pub fields: FreezeFields,
     pub notes: Vec<String>,
     pub work: Work,
+    pub worktree: String,
     /// From `done`.
     pub closing: bool,
     /// `None` until the checks have run.
@@ -60,6 +62,8 @@ pub struct Frozen {
     /// Who the work was handed to.
     pub to: Option<String>,
     pub task: Option<String>,
+    /// What it asks the user.
+    pub request: Option<String>,
     /// The task that `done` closed.
     pub closed: Option<String>,
     pub archive: Option<String>,
@@ -195,8 +199,13 @@ impl<'a> Draft<'a> {
         let actor = Actor { role: self.record.role.clone(), ..Actor::default() };
         let state = State::new(self.context, project.glance(), actor);
         let pointer = state.role().and_then(|role| state.pointer(&role).ok()).unwrap_or_default();
+        self.record.worktree = project.location.here.display().to_string();
         let reading = &mut self.record.fields.reading;
         reading.iter_mut().for_each(|path| *path = state.project_path(path));
+        let missing: Vec<_> = reading.iter().filter(|path| !state.is_readable(path)).cloned().collect();
+        self.warnings.extend((!missing.is_empty()).then(|| {
+            format!("not there, so no prompt lists it until it is: {}", crate::text::some_of(&missing, 5))
+        }));
         Earlier {
             commit: pointer.commit,
             reading: if reading.is_empty() { pointer.reading } else { reading.clone() },

@@ -2,13 +2,13 @@
 
 use chrono::SecondsFormat;
 
-use super::Record;
 use super::close::RED;
+use super::{Record, tasks};
 use crate::error::{Error, Result};
 use crate::model::role::{self, USER};
 use crate::model::{Checked, Mode, Pointer, Task, TaskStatus};
+use crate::ops::pick;
 use crate::ops::state::State;
-use crate::ops::{pick, task};
 use crate::{store, text};
 
 const FILES_SHOWN: usize = 8;
@@ -50,8 +50,8 @@ impl Plan {
 
 pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) -> Plan {
     let fields = &record.fields;
-    let mut own = stamped(record, earlier);
-    let mut task = current_task(state, record, role, &mut own);
+    let mut own = stamped(record, earlier.clone());
+    let mut task = tasks::current(state, record, role, &mut own);
     clear(state, &mut own.blockers, &fields.unblock, "blocker");
     let answered = answer(state, role, &mut own.questions, &fields.answered);
     pick::add_new(&mut own.blockers, &fields.blockers);
@@ -73,29 +73,47 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
         blockers: Vec::new(),
         ..task
     });
-    if closes && receiver.is_none() && fields.next.is_none() {
-        task = task::next_for(state, role, closed.as_ref());
+    if closed.is_some() && !own.blockers.is_empty() {
+        let blockers = text::count(own.blockers.len(), "blocker");
+        state.warn(format!("the task is closed, but {blockers} will carry forward; `--unblock N` or `--unblock all` clears what is solved"));
+    }
+    let to = receiver.as_ref().map(|(to, _)| to.as_str());
+    if closes && to.is_none() && fields.next.is_none() {
+        task = tasks::next_for(state, role, closed.as_ref());
         task.iter().for_each(|task| pick::add_new(&mut own.blockers, &task.blockers));
     }
-    let next =
-        fields.next.clone().unwrap_or_else(|| implied_next(&own, task.as_ref(), closes, receiver.is_some()));
-    if task.is_none() && (!closes || receiver.is_some()) {
-        let title = [fields.topic.as_ref(), fields.phase.as_ref()]
-            .into_iter()
-            .flatten()
-            .find(|title| !title.is_empty());
-        task = Some(task::new(state, &text::clip(&text::one_line(title.unwrap_or(&next)), 100)));
+    let next = match &fields.next {
+        Some(next) => next.clone(),
+        None if closes => tasks::after_close(state, role, task.as_ref(), closed.as_ref(), to.is_some()),
+        None => tasks::after_refusal(&own),
+    };
+    if !closes || to.is_some() {
+        task = Some(tasks::ongoing(state, record, task, &next, to));
     }
-    let owner = receiver.as_ref().map_or(role, |(to, _)| to);
-    let task = task.map(|task| Task { owner: Some(owner.into()), status: TaskStatus::Doing, ..task });
+    let task =
+        task.map(|task| Task { owner: Some(to.unwrap_or(role).into()), status: TaskStatus::Doing, ..task });
     own.task = task.as_ref().map(|task| task.id.clone()).unwrap_or_default();
-    own.next_action = next.clone();
+    // An action that was meant for another role must not read as this one's.
+    let refused = fields
+        .to
+        .as_deref()
+        .map(role::fold)
+        .filter(|meant| to.is_none() && !asks_user && meant != role && fields.next.is_some());
+    own.next_action = match refused.map(|meant| text::clip(&meant, 60).into_owned()) {
+        Some(meant) if own.checks == Some(Checked::Failed) => format!(
+            "Make the failing checks pass, then run `handoff done --role {role} --to {meant}` with this next action: {next}"
+        ),
+        Some(meant) => format!(
+            "The handover to {meant} was refused. Try it again when you may, with this next action: {next}"
+        ),
+        None => next.clone(),
+    };
     if asks_user {
-        pick::add_new(&mut own.questions, std::slice::from_ref(&next));
-        own.next_action = format!("Wait for the user to answer: {next}");
+        ask_user(&mut own, earlier, &next);
     }
-    let (to, received) =
-        receiver.map(|(to, theirs)| (to.clone(), hand_over(record, role, &to, &mut own, theirs))).unzip();
+    let (to, received) = receiver
+        .map(|(to, theirs)| (to.clone(), hand_over(state, record, role, &to, &mut own, theirs)))
+        .unzip();
     Plan { role: role.into(), own, to, received, asks_user, next, task, closed, answered, overflowed: false }
 }
 
@@ -130,27 +148,6 @@ fn stamped(record: &Record, earlier: Pointer) -> Pointer {
         },
         ..earlier
     }
-}
-
-/// The task that the role is on. Blockers belong to a task, so turning to another one swaps them.
-fn current_task(state: &mut State, record: &Record, role: &str, own: &mut Pointer) -> Option<Task> {
-    let is_free = |task: &Task| task.owner.as_ref().is_none_or(|owner| owner == role);
-    let earlier = state.task(&own.task).unwrap_or_else(|fault| {
-        state.warn(fault.with_hint());
-        None
-    });
-    let earlier = earlier.filter(|task| task.is_open() && is_free(task));
-    let Some(wanted) = &record.fields.task else { return earlier };
-    let named = task::find(state, wanted).and_then(|task| match &task.owner {
-        Some(owner) if !is_free(&task) && role != state.config.lead => Err(task::taken(&task, owner)),
-        _ => Ok(task),
-    });
-    let Some(named) = state.tolerate(named) else { return earlier };
-    if named.id != own.task {
-        own.blockers.retain(|blocker| earlier.as_ref().is_none_or(|task| !task.blockers.contains(blocker)));
-        pick::add_new(&mut own.blockers, &named.blockers);
-    }
-    Some(named)
 }
 
 /// Removes the items that are named, numbered as they were before any went, and gives their texts.
@@ -240,34 +237,37 @@ fn receiver(state: &State, role: &str, to: &str) -> Result<Option<(String, Point
     })
 }
 
-/// The next action of a `done` that names none.
-fn implied_next(own: &Pointer, task: Option<&Task>, closes: bool, hands_over: bool) -> String {
-    match task {
-        Some(task) if hands_over => format!("Take over task {}: {}", task.id, task.title),
-        Some(task) if closes && task.next_action.is_empty() => {
-            format!("Start task {}: {}", task.id, task.title)
+/// What the role was doing waits behind its question.
+fn ask_user(own: &mut Pointer, earlier: Pointer, request: &str) {
+    pick::add_new(&mut own.questions, &[request.into()]);
+    let then = earlier.action_after_request().map(|action| format!("{}{action}", Pointer::THEN));
+    own.next_action = format!("{}{request}{}", Pointer::ASKED, then.unwrap_or_default());
+    for (list, earlier) in [(&mut own.completed, earlier.completed), (&mut own.decisions, earlier.decisions)]
+    {
+        if list.is_empty() {
+            *list = earlier;
         }
-        Some(task) if closes => task.next_action.clone(),
-        None if hands_over => "Take over the finished work".into(),
-        None if closes => "No task is ready. Ask the user what to do next.".into(),
-        _ if own.checks == Some(Checked::Failed) => {
-            "Make the failing checks pass, then run `handoff done` again.".into()
-        }
-        _ if own.is_frozen() => own.next_action.clone(),
-        _ => "Run `handoff done` again once the gate is open.".into(),
     }
 }
 
 /// Moves the work from `own` into the receiver's pointer, which it gives.
-fn hand_over(record: &Record, role: &str, to: &str, own: &mut Pointer, theirs: Pointer) -> Pointer {
+fn hand_over(
+    state: &State,
+    record: &Record,
+    role: &str,
+    to: &str,
+    own: &mut Pointer,
+    theirs: Pointer,
+) -> Pointer {
     let Pointer { mode, own_prep, mut questions, mut blockers, constraints, .. } = theirs;
     // The blockers of the receiver's earlier task stay in that task's file.
-    blockers.retain(|_| theirs.task.is_empty() || theirs.task == own.task);
+    let earlier =
+        state.task(&theirs.task).ok().flatten().filter(|task| task.id != own.task).unwrap_or_default();
+    blockers.retain(|blocker| !earlier.blockers.contains(blocker));
     pick::add_new(&mut blockers, &std::mem::take(&mut own.blockers));
     pick::add_new(&mut questions, &record.fields.questions);
     let received =
         Pointer { from: role.into(), mode, own_prep, questions, blockers, constraints, ..own.clone() };
-    own.next_action = format!("Wait for the {to}, who now has this: {}", own.next_action);
-    own.task.clear();
+    own.next_action = format!("Wait for the {to}{}{}", Pointer::HANDED, own.next_action);
     received
 }

@@ -58,6 +58,10 @@ pub fn reverse(state: &mut State, incident: &Incident, status: &mut Status) -> R
         }
         effects.push(format!("Took back operation {id} ({})", operation.verb));
     }
+    if !state.context.dry_run {
+        // The role's next prompt must not offer the stray work as something to carry on with.
+        store::trail::clear(&state.project.folder, &incident.actual);
+    }
     if !replaced.is_empty() {
         let texts: String = replaced
             .iter()

@@ -150,7 +150,13 @@ pub fn show(context: &Context, id: &str) -> Result<Outcome<Shown>> {
     read(context, |state| find(state, id))
 }
 
-pub fn resolve(context: &Context, id: &str, resolution: Resolution) -> Result<Outcome<Resolved>> {
+/// A correction leaves the operations up to `since` standing.
+pub fn resolve(
+    context: &Context,
+    id: &str,
+    resolution: Resolution,
+    since: Option<u64>,
+) -> Result<Outcome<Resolved>> {
     write(context, "resolve", |state| {
         let Shown { mut incident, open, .. } = find(state, id)?;
         state.authorise(|gate| match gate.role.as_ref() {
@@ -164,6 +170,7 @@ pub fn resolve(context: &Context, id: &str, resolution: Resolution) -> Result<Ou
             return Err(Error::failed(format!("incident {} is resolved already", incident.id))
                 .hint("See `handoff incident list`."));
         }
+        incident.operations.retain(|operation| since.is_none_or(|since| *operation > since));
         let effects = match resolution {
             Resolution::Adopted => Vec::new(),
             Resolution::Corrected => correct::reverse(state, &incident, &mut status)?,

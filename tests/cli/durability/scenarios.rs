@@ -52,7 +52,7 @@ fn first_task(context: &Context) -> String {
 
 fn resolve(context: &Context, resolution: Resolution) -> bool {
     let id = ops::incident::list(context).unwrap().value.remove(0).incident.id;
-    ok(ops::incident::resolve(context, &id, resolution))
+    ok(ops::incident::resolve(context, &id, resolution, None))
 }
 
 fn import(context: &Context, mirror: bool) -> bool {
