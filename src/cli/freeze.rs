@@ -9,7 +9,7 @@ use super::read_input;
 use crate::error::Result;
 use crate::intake::{self, Cited, Intake};
 use crate::model::{FreezeFields, Mode, Reason};
-use crate::ops::freeze::{Frozen, Progress};
+use crate::ops::freeze::{Frozen, Progress, keep_unread, no_next_action};
 use crate::ops::{self, Context, Outcome};
 use crate::text::{clip, count, one_line};
 
@@ -96,9 +96,16 @@ pub struct ImportArgs {
 }
 
 impl FreezeArgs {
-    fn said(self, context: &Context, mode: Option<Mode>) -> Result<Intake> {
+    fn said(self, context: &Context, needs_next: bool, mode: Option<Mode>) -> Result<Intake> {
         let read = |path: &String| {
-            read_input(context, path).and_then(|(name, text)| intake::read_freeze(&name, &text))
+            let (name, text) = read_input(context, path)?;
+            let is_complete =
+                |said: &Intake| !needs_next || self.next.is_some() || said.fields.next.is_some();
+            let said = intake::read_freeze(&name, &text)
+                .and_then(|said| if is_complete(&said) { Ok(said) } else { Err(no_next_action()) });
+            said.map_err(|why| {
+                if path == "-" && !text.trim().is_empty() { keep_unread(context, &text, why) } else { why }
+            })
         };
         let mut said = self.from.as_ref().map(read).transpose()?.unwrap_or_default();
         said.fields.extend(FreezeFields {
@@ -128,22 +135,24 @@ impl FreezeArgs {
 }
 
 pub fn freeze(context: &Context, output: &Output, args: Box<FreezeArgs>) -> Result<ExitCode> {
-    let outcome = ops::freeze::freeze(context, args.said(context, None)?)?;
+    let outcome = ops::freeze::freeze(context, args.said(context, true, None)?)?;
     Ok(output.present(&outcome, |frozen| describe(output, &outcome, frozen)))
 }
 
 pub fn done(context: &Context, output: &Output, args: Box<DoneArgs>) -> Result<ExitCode> {
     let outcome =
-        ops::freeze::done(context, args.freeze.said(context, args.mode)?, &mut |progress| match progress {
-            Progress::Started(check) => {
-                tell(&format!("Running {}: {}", check.name, Style::Dim.on(&check.run)))
-            }
-            Progress::Finished(check) if check.passed => {
-                tell(&format!("  {} in {:.1} s", Style::Good.on("passed"), check.seconds))
-            }
-            Progress::Finished(check) => {
-                let tail: String = check.tail.lines().map(|line| format!("\n  | {line}")).collect();
-                tell(&format!("  {} ({}){tail}", Style::Bad.on("failed"), check.ended));
+        ops::freeze::done(context, args.freeze.said(context, false, args.mode)?, &mut |progress| {
+            match progress {
+                Progress::Started(check) => {
+                    tell(&format!("Running {}: {}", check.name, Style::Dim.on(&check.run)))
+                }
+                Progress::Finished(check) if check.passed => {
+                    tell(&format!("  {} in {:.1} s", Style::Good.on("passed"), check.seconds))
+                }
+                Progress::Finished(check) => {
+                    let tail: String = check.tail.lines().map(|line| format!("\n  | {line}")).collect();
+                    tell(&format!("  {} ({}){tail}", Style::Bad.on("failed"), check.ended));
+                }
             }
         })?;
     Ok(output.present(&outcome, |frozen| describe(output, &outcome, frozen)))

@@ -61,7 +61,7 @@ pub fn repair(context: &Context, output: &Output) -> Result<ExitCode> {
         };
         text.extend(done.paused.then(|| format!("Work is paused. {}\n", step("handoff unpause"))));
         text.extend((!done.blocked.is_empty()).then(|| {
-            format!("The board blocks {}. {}\n", done.blocked.join(", "), step("handoff board allow ROLE"))
+            format!("The board blocks {}. {}\n", done.blocked.join(", "), step("handoff board allow NAME"))
         }));
         let was_conflict = done.repaired.iter().any(|repair| repair.fault.contains("conflict"));
         text + if was_conflict {

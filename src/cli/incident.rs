@@ -44,7 +44,7 @@ pub enum Action {
         /// Reverse them; project files are never touched
         #[arg(long, group = "how")]
         correct: bool,
-        /// With --correct, keep the operations up to and including this one
+        /// With --correct, take back the role's operations after this one, in place of those listed
         #[arg(long, value_name = "OP", conflicts_with = "adopt")]
         since: Option<u64>,
     },
@@ -54,7 +54,7 @@ fn describe(shown: &Shown) -> String {
     let text = markdown::unescape(shown.text.trim_start_matches("## ")).replace("**", "");
     let id = &shown.incident.id;
     let steps = format!(
-        "\n\nEvery role is paused. The lead or a person runs one of these (see {}):\n  handoff incident resolve {id} --adopt      keeps these operations\n  handoff incident resolve {id} --correct    takes them back; `--since OP` keeps the earlier ones",
+        "\n\nEvery role is paused. The lead or a person runs one of these (see {}):\n  handoff incident resolve {id} --adopt      keeps these operations\n  handoff incident resolve {id} --correct    takes them back; `--since OP` starts after another one",
         shown.recovery
     );
     text + if shown.open { &steps } else { "" }

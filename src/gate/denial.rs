@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Gate;
 use crate::error::Error;
+use crate::model::role::UNASSIGNED;
 use crate::model::{Board, Config, FileKind, Layout, Permission, Role, Status};
 use crate::text::{clip, one_line, some_of};
 
@@ -302,7 +303,7 @@ impl Denial {
     pub fn not_joinable(role: &str, why: &str) -> Self {
         let agent = format!(
             "Stop, and ask the user to paste the {role}'s resume prompt here if this window is meant to be it; {}",
-            report("ROLE", role)
+            report(UNASSIGNED, role)
         );
         let person = format!(
             "Paste the output of `handoff resume {role}` into the window, or run `handoff release {role}`."

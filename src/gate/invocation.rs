@@ -72,20 +72,23 @@ impl Invocation {
     pub fn of(effect: &Effect) -> Option<Self> {
         let Effect::Handoff { args, env, env_cleared, .. } = effect else { return None };
         let (mut operands, mut roles) = (Vec::new(), Vec::new());
-        let (mut launches, mut helps, mut after_flag) = (false, false, false);
+        let (mut launches, mut helps, mut rehearses, mut after_flag) = (false, false, false, false);
         let mut words = args.iter().map(Option::as_deref);
         while let Some(word) = words.next() {
             match word {
                 Some("--role") => roles.push(words.next().flatten()),
                 Some("-C" | "--freeze") => drop(words.next()),
                 Some("--help" | "-h") => helps |= !after_flag,
+                Some("--dry-run") => rehearses |= !after_flag,
                 Some(flag) if flag.starts_with('-') => {
                     roles.extend(flag.strip_prefix("--role=").map(Some));
                     launches |= flag.starts_with("--launch");
                 }
                 operand => operands.push(operand),
             }
-            after_flag = word.is_some_and(|word| word.starts_with('-'));
+            // The word after a flag may be its value.
+            let stands_alone = ["--role", "-C", "--freeze", "--json", "--yes"];
+            after_flag = word.is_some_and(|word| word.starts_with('-') && !stands_alone.contains(&word));
         }
         let verb = operands.first().copied().unwrap_or(Some("status"));
         let operand = operands.get(1).copied();
@@ -93,7 +96,9 @@ impl Invocation {
         let hidden = verb.is_none_or(|verb| branches.contains(&verb) && operand == Some(None));
         let verb = verb.unwrap_or_default();
         let access = match access(verb, operand.flatten()) {
-            _ if helps && !hidden => Access::Read,
+            // `hook` takes no notice of flags.
+            _ if helps && !hidden && verb != "hook" => Access::Read,
+            access if rehearses && !hidden && access != Access::Person => Access::Read,
             _ if launches => Access::Person,
             Access::Read if hidden => Access::Anyone,
             access => access,

@@ -142,19 +142,25 @@ impl Gate<'_> {
                     // Git's own restores are answered by the ledger, and a partial list says too little.
                     let sweeps = *complete && part.words.first().is_none_or(|program| program != "git");
                     for place in targets.iter().map(shell.place) {
-                        let objections =
-                            paths::objections(self, &Place { tree: place.tree && sweeps, ..place });
+                        let objections = paths::objections(
+                            self,
+                            &Place {
+                                tree: place.tree && sweeps,
+                                task_front_matter: place.task_front_matter && (sweeps || !place.tree),
+                                ..place
+                            },
+                        );
                         denials.extend(
                             objections
                                 .into_iter()
                                 .filter(|denial| denial.rule == Rule::ControlPlane || !is_check(part)),
                         );
                     }
-                    denials.extend(if *complete && !targets.is_empty() {
-                        None
-                    } else {
-                        unseen(part, reason)
-                    });
+                    // What is later written through a new link is not in the text.
+                    let is_seen = *complete
+                        && !targets.is_empty()
+                        && part.words.first().is_none_or(|program| program != "ln");
+                    denials.extend(if is_seen { None } else { unseen(part, reason) });
                 }
             }
             mutates = true;
@@ -164,7 +170,9 @@ impl Gate<'_> {
 
     /// Why this caller may not do what only the lead may: manage the board, roles, modes and constraints.
     pub fn not_leading(&self, what: &str) -> Vec<Denial> {
-        if self.role.as_ref() == Some(&self.config.lead) {
+        // A solo agent may edit the settings, and must not be able to name itself the lead there.
+        let is_self_appointed = self.is_solo() && self.config.lead == self.config.default_role;
+        if self.role.as_ref() == Some(&self.config.lead) && !is_self_appointed {
             self.closed()
         } else {
             vec![Denial::lead_only(self.config, what)]

@@ -16,6 +16,8 @@ pub struct Place {
     pub tree: bool,
     /// The change reaches the front matter of one of our tasks.
     pub task_front_matter: bool,
+    /// Somebody else's file that lies among the handoffs.
+    pub foreign: bool,
 }
 
 /// A glob also covers what is below a folder that it names, and one that starts with `!` excludes.
@@ -42,7 +44,7 @@ pub(super) fn objections(gate: &Gate, place: &Place) -> Vec<Denial> {
     }
     if place.task_front_matter {
         denials.push(Denial::control_plane(gate, path, FileKind::Task));
-    } else if let Some((path, kind)) = control_file(gate, path, place) {
+    } else if let Some((path, kind)) = control_file(gate, path, place).filter(|_| !place.foreign) {
         denials.push(Denial::control_plane(gate, &path, kind));
     }
     denials

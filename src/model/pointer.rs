@@ -24,8 +24,6 @@ pub struct Pointer {
     pub completed: Vec<String>,
     pub decisions: Vec<String>,
     pub files: Vec<String>,
-    /// Safety constraints that wait here because the status could not be written.
-    pub constraints: Vec<String>,
     /// The archive note with the whole text, if this pointer had to be cut.
     pub overflow: String,
     pub freeze: String,

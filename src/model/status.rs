@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::role::USER;
 
 /// The front matter of `USER_STATUS.md`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     pub paused: bool,
     /// Set when somebody paused, as opposed to an incident.

@@ -173,6 +173,18 @@ pub fn install(
                 &|path| settings.read(path),
             )?)?;
         }
+        if state.config.local {
+            // A file that is there already may be tracked. The skill says all that the instruction block does.
+            settings.edits.borrow_mut().retain(|edit| {
+                edit.before.is_none() || edit.path.contains('/') || !edit.path.ends_with(".md")
+            });
+            for edit in settings.edits.borrow().iter().filter(|edit| edit.before.is_some()) {
+                state.warn(format!(
+                    "{} was there already, so git shows this change if it tracks the file",
+                    edit.path
+                ));
+            }
+        }
         let edits = settings.apply(context.dry_run)?;
         if state.config.local && !context.dry_run {
             init::exclude(
@@ -186,7 +198,7 @@ pub fn install(
         }
         Ok(edits)
     })?;
-    Ok(finish(&chosen, outcome.value))
+    Ok(Outcome { warnings: outcome.warnings, ..finish(&chosen, outcome.value) })
 }
 
 /// With no names, from every host. The project's own files stay.

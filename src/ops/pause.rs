@@ -14,16 +14,18 @@ pub struct Paused {
 /// Anyone may pause.
 pub fn pause(context: &Context, reason: Option<&str>) -> Result<Outcome<Paused>> {
     write(context, "pause", |state| {
-        let closed = |fault: Error| Error {
-            message: format!("the gate is closed already: {}", fault.message),
-            ..fault
-        };
-        let mut status = state.status().map_err(closed)?;
+        let read = state.status();
+        let mut status = read.clone().unwrap_or_default();
         let reason = reason.map(|reason| state.redact(reason)).filter(|reason| !reason.is_empty());
         let changed = !status.paused;
         state.describe(reason.as_deref().unwrap_or("paused"));
         status.pause(reason);
-        state.save_status(&status)?;
+        if let Some(fault) = state.restrict(read.map(drop), &status)? {
+            state.warn(format!(
+                "the pause is kept in this clone until the status can be written. {}",
+                fault.with_hint()
+            ));
+        }
         Ok(Paused { status: "paused", changed })
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::state::State;
 use crate::gate::Place;
 use crate::model::FileKind;
-use crate::store::Location;
+use crate::store::{self, Location};
 
 const MOST_LINKS: usize = 40;
 
@@ -54,12 +54,34 @@ impl State<'_> {
         let path = if own.is_none() || nested { sibling().or(own) } else { own };
         let path =
             path.or_else(|| (tree && (here.starts_with(&real) || root.starts_with(&real))).then(String::new));
-        let is_task = |path: &String| {
-            let id = path.rsplit('/').next().and_then(|name| name.strip_suffix(".md")).unwrap_or_default();
+        let task_front_matter = path.as_ref().is_some_and(|path| self.reaches_task(path, glob, tree));
+        let foreign = path.as_ref().is_some_and(|path| !glob && self.is_foreign_handoff(path));
+        Place { task_front_matter, foreign, path, glob, tree }
+    }
+
+    fn reaches_task(&self, path: &str, glob: bool, tree: bool) -> bool {
+        let dir = self.layout.tasks();
+        let is_ours = |path: &str| {
             self.layout.kind(path) == Some(FileKind::Task)
-                && (glob || self.task(id).is_ok_and(|task| task.is_some()))
+                && self
+                    .files
+                    .read(path)
+                    .is_ok_and(|text| text.is_some_and(|text| store::task::is_task(&text)))
         };
-        Place { task_front_matter: path.as_ref().is_some_and(is_task), path, glob, tree }
+        if !(glob && path.starts_with(&format!("{dir}/")) || tree && path == dir) {
+            return is_ours(path);
+        }
+        let mut files = self.project.folder.list(&dir).into_iter().map(|name| format!("{dir}/{name}"));
+        files.any(|file| (!glob || fast_glob::glob_match(path, &file)) && is_ours(&file))
+    }
+
+    fn is_foreign_handoff(&self, path: &str) -> bool {
+        self.layout.kind(path) == Some(FileKind::Pointer)
+            && self.config.roles.keys().all(|role| !self.layout.pointer(role).eq_ignore_ascii_case(path))
+            && self
+                .files
+                .read(path)
+                .is_ok_and(|text| text.is_some_and(|text| !text.lines().any(store::document::is_marker)))
     }
 
     /// Whether a reading list's entry is there. It may name a line or a heading.

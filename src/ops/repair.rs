@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::state::State;
 use super::transaction::write;
-use super::{Context, Outcome, constraint, init, pick};
+use super::{Context, Outcome, init, pick};
 use crate::error::{Error, Result};
 use crate::markdown;
 use crate::model::role::UNASSIGNED;
@@ -71,6 +71,7 @@ pub fn repair(context: &Context) -> Result<Outcome<Repaired>> {
                 task(state, &path, text).map_err(|_| fault.clone().hint("Mend that line."))
             });
         }
+        let was_solo = state.was_solo();
         let board_fault = state.board().err();
         mend(state, layout.board(), board_fault.clone(), &board);
         let status_fault = state
@@ -88,12 +89,9 @@ pub fn repair(context: &Context) -> Result<Outcome<Repaired>> {
         );
         done.paused = state.status().is_ok_and(|status| status.paused);
         if let (Some(_), Ok(board)) = (board_fault, state.board()) {
-            done.blocked = config
-                .roles
-                .keys()
-                .filter(|role| board.permission(role) == Permission::Blocked)
-                .cloned()
-                .collect();
+            let rows = config.roles.keys().map(String::as_str).chain(was_solo.then_some(UNASSIGNED));
+            done.blocked =
+                rows.filter(|role| board.permission(role) == Permission::Blocked).map(String::from).collect();
         }
         Ok(done)
     })
@@ -181,9 +179,6 @@ fn status(state: &mut State, text: &str) -> Result<()> {
     }
     let mut pointers: Vec<_> =
         state.config.roles.keys().filter_map(|role| Some((role, state.pointer(role).ok()?))).collect();
-    for rule in pointers.iter().flat_map(|(_, pointer)| &pointer.constraints) {
-        constraint::add_to(&mut status, rule).unwrap_or_else(|refusal| state.warn(refusal.with_hint()));
-    }
     // A handover writes two pointers at once, and the work is with the receiver.
     pointers.sort_by_key(|(role, pointer)| {
         (
@@ -206,7 +201,6 @@ fn handoff(state: &mut State, role: &str, text: &str) -> Result<()> {
     for (other, _) in &found {
         pick::add_new(&mut pointer.blockers, &other.blockers);
         pick::add_new(&mut pointer.questions, &other.questions);
-        pick::add_new(&mut pointer.constraints, &other.constraints);
     }
     // Any `mode:` line that does not plainly say build might have meant prep.
     let modes = markdown::live_lines(text)

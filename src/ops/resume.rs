@@ -82,8 +82,7 @@ impl Draft {
             Ok(pointer) => (pointer, None),
             Err(fault) => (last_good(state, role).unwrap_or_default(), Some(fault.with_hint())),
         };
-        let mut constraints = constraints(state);
-        pick::add_new(&mut constraints, &pointer.constraints);
+        let constraints = constraints(state);
         let mut remedies: Vec<_> = denials.iter().map(|denial| denial.agent.clone()).collect();
         remedies.dedup();
         let since = pointer.updated_at();
@@ -189,7 +188,9 @@ fn last_good(state: &State, role: &str) -> Option<Pointer> {
 /// While the status is damaged, those that we last wrote still hold.
 pub(super) fn constraints(state: &State) -> Vec<String> {
     let last = || crate::store::status::parse("", &state.files.last_write(&state.layout.status())?).ok();
-    state.status().ok().or_else(last).unwrap_or_default().constraints
+    let mut status = state.status().ok().or_else(last).unwrap_or_default();
+    crate::store::held::load(&state.project.folder).iter().for_each(|held| status.tighten(held));
+    status.constraints
 }
 
 fn scope(gate: &Gate) -> String {

@@ -104,7 +104,7 @@ impl State<'_> {
     /// `None` removes the row.
     pub fn set_permission(&mut self, role: &str, permission: Option<Permission>) -> Result<()> {
         let path = self.layout.board();
-        let text = store::board::set(&path, &self.text(&path)?, role, permission)?;
+        let text = store::board::set(&path, &self.board_text()?, role, permission)?;
         self.files.write(&path, text)
     }
 

@@ -119,12 +119,41 @@ impl<'a> State<'a> {
         {
             status.tighten(&newer);
         }
+        store::held::load(&self.project.folder).iter().for_each(|held| status.tighten(held));
         Ok(status)
     }
 
-    pub fn board(&self) -> Result<Board> {
+    /// Saves a status that only adds restrictions. If the file cannot take them, they count from the local folder.
+    /// Gives the file's fault in that case.
+    pub fn restrict(&mut self, read: Result<()>, status: &Status) -> Result<Option<Error>> {
+        let fault = read.and_then(|()| self.save_status(status)).err();
+        if fault.is_some() && !self.context.dry_run {
+            store::held::add(&self.project.folder, status)?;
+        }
+        Ok(fault)
+    }
+
+    /// The board's text. Where git brought one that never saw our last write, each cell is the stricter of the two.
+    pub fn board_text(&self) -> Result<String> {
         let path = self.layout.board();
-        store::board::parse(&path, &self.text(&path)?)
+        let text = self.text(&path)?;
+        let Some(Ok(ours)) =
+            self.files.newer_write(&path, &text).map(|last| store::board::parse(&path, &last))
+        else {
+            return Ok(text);
+        };
+        let theirs = store::board::parse(&path, &text)?;
+        let mut stricter = ours
+            .rows
+            .iter()
+            .map(|row| &row.role)
+            .filter(|role| ours.permission(role) > theirs.permission(role));
+        stricter
+            .try_fold(text, |text, role| store::board::set(&path, &text, role, Some(ours.permission(role))))
+    }
+
+    pub fn board(&self) -> Result<Board> {
+        store::board::parse(&self.layout.board(), &self.board_text()?)
     }
 
     /// A role that has never frozen has an empty pointer.
@@ -176,12 +205,14 @@ impl<'a> State<'a> {
         self.role_under(&self.board())
     }
 
+    /// By the board that we last wrote, for when the file cannot be read.
+    pub fn was_solo(&self) -> bool {
+        let last = self.files.last_write(&self.layout.board());
+        last.is_none_or(|text| store::board::parse("", &text).is_ok_and(|board| board.is_solo()))
+    }
+
     fn role_under(&self, board: &Result<Board>) -> Option<String> {
-        let was_solo = || {
-            let last = self.files.last_write(&self.layout.board());
-            last.is_none_or(|text| store::board::parse("", &text).is_ok_and(|board| board.is_solo()))
-        };
-        let solo = || board.as_ref().map_or_else(|_| was_solo(), Board::is_solo);
+        let solo = || board.as_ref().map_or_else(|_| self.was_solo(), Board::is_solo);
         self.actor.role.clone().or_else(|| solo().then(|| self.config.default_role.clone()))
     }
 

@@ -185,7 +185,11 @@ pub(super) fn alerts(state: &State) -> Vec<String> {
     let path = state.layout.status();
     let on_disk = state.text(&path).and_then(|text| store::status::parse(&path, &text));
     if on_disk.is_ok_and(|on_disk| state.status().is_ok_and(|status| status != on_disk)) {
-        alerts.push(format!("{path} is older than our last write, whose pause and constraints still count."));
+        alerts.push(format!("{path} lacks a pause or constraint of our last write, which still counts."));
+    }
+    let board = state.layout.board();
+    if state.board_text().is_ok_and(|text| Ok(text) != state.text(&board)) {
+        alerts.push(format!("{board} never saw our last write, whose stricter cells still count."));
     }
     let Location { root, here } = &state.project.location;
     let copy = (root != here).then(|| state.project.folder.at(here).read(&path).ok()?).flatten();

@@ -8,7 +8,7 @@ use super::actor::Actor;
 use super::state::State;
 use crate::error::{Error, Result};
 use crate::store::history::Operation;
-use crate::store::{Edit, Project, Writer};
+use crate::store::{Edit, Project, Writer, held};
 
 /// How often to plan again when an editor keeps saving a file that the plan changes.
 const ATTEMPTS: usize = 20;
@@ -112,6 +112,8 @@ pub fn commit<T>(
         let mut state = State::new(context, files, actor.clone());
         state.operation =
             Operation { at: context.now, verb: verb.into(), by: state.author(), ..Operation::default() };
+        let takes_in_held = held::load(&project.folder).is_some()
+            && state.status().and_then(|status| state.save_status(&status)).is_ok();
         let value = plan(&mut state)?;
         for path in state.files.put_back() {
             state.warn(format!("git had put back an earlier {path}; our last write is restored"));
@@ -123,6 +125,9 @@ pub fn commit<T>(
             if operation.is_none() {
                 continue;
             }
+        }
+        if takes_in_held && writer.is_some() {
+            held::clear(&project.folder)?;
         }
         return Ok(Outcome {
             value,

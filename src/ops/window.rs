@@ -85,8 +85,12 @@ fn refuse_asking(state: &State, role: &str) -> Result<()> {
     let is_held = |board: crate::model::Board| {
         board.is_solo() && board.permission(&config.default_role) != Permission::Allowed
     };
+    let former =
+        state.actor.window.as_ref().and_then(|window| window.notes(&state.project.folder)?.former_role);
     let why = if role == config.lead {
         "it is the lead's, which only a pasted prompt or HANDOFF_ROLE at launch gives"
+    } else if former.is_some_and(|former| former != role) && !state.actor.bound {
+        "it had another role before it was cleared"
     } else if role != config.default_role && state.board().is_ok_and(is_held) {
         "it acts as the default role, whose gate is closed"
     } else {

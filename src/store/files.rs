@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::document;
 use super::folder::{STATE_LIMIT, too_large};
-use super::ledger::{self, Ledger};
+use super::ledger::Ledger;
 use super::project::{Project, last_write};
+use super::{conflict, document, stamp};
 use crate::error::{Error, Result};
 use crate::model::FileKind;
 
@@ -91,18 +91,22 @@ impl<'a> Files<'a> {
     pub fn is_hand_edited(&self, path: &str, text: &str) -> bool {
         self.ledger
             .entry(path)
-            .is_some_and(|entry| entry.revision == ledger::revision(text) && !entry.is_last(text))
+            .is_some_and(|entry| entry.revision == stamp::revision(text) && !entry.is_last(text))
     }
 
     pub fn last_write(&self, path: &str) -> Option<String> {
         last_write(&self.project.folder, &self.ledger, path)
     }
 
-    /// Our last write, if `text` is an older revision that we never saw, such as another branch's.
+    /// Our last write, if `text` does not descend from it, as another branch's version does not.
     pub fn newer_write(&self, path: &str, text: &str) -> Option<String> {
-        let revision = ledger::revision(text);
-        self.ledger.entry(path).filter(|entry| revision < entry.revision)?;
-        self.last_write(path).filter(|last| revision < ledger::revision(last))
+        let entry = self.ledger.entry(path)?;
+        let clone = Ledger::clone_name(&self.project.folder);
+        let seen = stamp::seen_of(text, &clone);
+        let is_planned = self.planned_paths().any(|planned| planned == path);
+        (seen < entry.revision && !is_planned)
+            .then(|| self.last_write(path))?
+            .filter(|last| seen < stamp::seen_of(last, &clone))
     }
 
     /// The files that git put back to an earlier version, or took away.
@@ -124,15 +128,16 @@ impl<'a> Files<'a> {
 
     pub fn write(&mut self, path: &str, mut text: String) -> Result<()> {
         let current = self.read(path)?;
-        // An older revision needs a new stamp even to say the same, or our last write would go on counting.
+        // A diverged version needs a new stamp even to say the same, or our last write would go on counting.
         if current.as_ref() == Some(&text) && self.newer_write(path, &text).is_none() {
             return Ok(());
         }
         if self.project.layout.kind(path).is_some_and(FileKind::is_guarded) {
+            // Our last write outlives an aborted merge, and must not bring the conflict back.
+            conflict::check(path, &text)?;
             let written = self.ledger.entry(path).map_or(0, |entry| entry.revision);
-            let revision = written.max(ledger::revision(&self.on_disk(path)?.unwrap_or_default())) + 1;
-            let offset = document::body_start(&text);
-            text = ledger::stamp(text, revision, offset);
+            let (replaced, offset) = (self.on_disk(path)?.unwrap_or_default(), document::body_start(&text));
+            text = stamp::renew(text, &replaced, &Ledger::clone_name(&self.project.folder), written, offset);
         }
         self.plan(path, Some(text))
     }

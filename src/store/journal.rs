@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::files::Edit;
 use super::folder::{Folder, local, parent, staged, to_json};
 use super::history::{self, Change, Operation};
-use super::ledger::{self, LEDGER, Ledger};
-use super::{pointer, status};
+use super::ledger::{LEDGER, Ledger};
+use super::{pointer, stamp, status};
 use crate::error::{Error, Result};
 use crate::model::{Config, FileKind, Layout};
 use crate::text;
@@ -242,7 +242,7 @@ fn replay(folder: &Folder, change: &Change) -> Result<bool> {
         return Ok(true);
     } else if digest != change.before_digest {
         // With our new stamp in it, theirs is an edit of ours.
-        let revision = |text: &Option<String>| text.as_deref().map_or(0, ledger::revision);
+        let revision = |text: &Option<String>| text.as_deref().map_or(0, stamp::revision);
         let ours = revision(&change.after);
         return Ok(ours > revision(&change.before) && ours == revision(&current));
     }

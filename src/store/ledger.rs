@@ -5,13 +5,13 @@
 
 use super::folder::Folder;
 use super::history::Operation;
+use super::stamp::revision;
 use crate::error::Result;
 use crate::model::{FileKind, Layout};
 use crate::text;
 
 pub const LEDGER: &str = ".handoff/local/ledger";
 const VERSIONS_KEPT: usize = 200;
-const STAMP: &str = "<!-- handoff:revision ";
 
 /// The folder's identity, then a line a file: path, operation, revision and digests, newest first.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -61,6 +61,11 @@ impl Ledger {
         self.entries().find(|entry| entry.path == path)
     }
 
+    /// What this clone calls itself in a stamp.
+    pub fn clone_name(folder: &Folder) -> String {
+        text::digest(folder.identity().to_string())[..5].into()
+    }
+
     pub fn tracks(layout: &Layout, path: &str) -> bool {
         layout.kind(path).is_some_and(|kind| kind.is_guarded() || kind == FileKind::Config)
     }
@@ -88,24 +93,4 @@ impl Ledger {
         }
         text
     }
-}
-
-/// Where the digits of the stamp are.
-fn stamp_digits(text: &str) -> Option<std::ops::Range<usize>> {
-    let starts_line = |at: &usize| text::without_bom(&text[..*at]).is_empty() || text[..*at].ends_with('\n');
-    let start = memchr::memmem::find_iter(text.as_bytes(), STAMP).find(starts_line)? + STAMP.len();
-    Some(start..start + text[start..].bytes().take_while(u8::is_ascii_digit).count())
-}
-
-pub fn revision(text: &str) -> u64 {
-    stamp_digits(text).and_then(|digits| text[digits].parse::<u32>().ok()).map_or(0, u64::from)
-}
-
-/// `text` with its stamp set. A new stamp goes at `offset`.
-pub fn stamp(mut text: String, revision: u64, offset: usize) -> String {
-    match stamp_digits(&text) {
-        Some(digits) => text.replace_range(digits, &revision.to_string()),
-        None => text.insert_str(offset, &format!("{STAMP}{revision} -->{}", text::line_ending(&text))),
-    }
-    text
 }

@@ -13,7 +13,7 @@ const BAND_BYTES: usize = 2048;
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "active_section", "mode", "own_prep", "next_action", "blockers", "reading", "updated", "resume_note", "phase",
-    "task", "from", "questions", "completed", "decisions", "files", "constraints", "overflow", "freeze", "branch",
+    "task", "from", "questions", "completed", "decisions", "files", "overflow", "freeze", "branch",
     "commit", "work", "checks", "seal",
 ];
 
@@ -41,7 +41,6 @@ struct Stored {
     completed: Texts,
     decisions: Texts,
     files: Texts,
-    constraints: Texts,
     overflow: Text,
     freeze: Text,
     branch: Text,
@@ -80,7 +79,6 @@ pub fn parse(name: &str, text: &str) -> Result<Pointer> {
         completed: stored.completed.0,
         decisions: stored.decisions.0,
         files: stored.files.0,
-        constraints: stored.constraints.0,
         overflow: stored.overflow.0,
         freeze: stored.freeze.0.chars().filter(char::is_ascii_alphanumeric).take(16).collect(),
         branch: stored.branch.0,
@@ -134,7 +132,6 @@ fn entries(pointer: &Pointer) -> Vec<Entry> {
         ("completed", one_line(&pointer.completed)),
         ("decisions", one_line(&pointer.decisions)),
         ("files", one_line(&pointer.files)),
-        ("constraints", one_line(&pointer.constraints)),
         ("overflow", optional(&pointer.overflow)),
         ("freeze", optional(&pointer.freeze)),
         ("branch", optional(&pointer.branch)),

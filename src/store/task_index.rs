@@ -45,7 +45,7 @@ fn encode(id: &str, file: &Metadata, task: Option<&Task>) -> Option<String> {
         }
         let list = |items: &[String]| items.iter().map(|item| format!("{item}{ITEM}")).collect();
         fields.extend([
-            owner,
+            owner.clone(),
             status.as_str().into(),
             title.clone(),
             created.clone(),

@@ -32,6 +32,8 @@ pub struct Notes {
     pub host: String,
     pub last_seen: DateTime<Utc>,
     pub ended: bool,
+    /// The role that this terminal had before `/clear`, and the only one that it may ask for.
+    pub former_role: Option<String>,
     /// A digest of the action, verdict and constraints that the window last heard.
     pub told: Option<String>,
     /// It has lost its context, or never had any, and has not been told since.
@@ -129,6 +131,15 @@ pub fn seen(folder: &Folder) -> Vec<(WindowId, Notes)> {
         .collect();
     seen.sort_by_key(|(_, notes)| std::cmp::Reverse(notes.last_seen));
     seen
+}
+
+/// The role of the window that a host has just cleared. No event links the two, but one ends as the other starts.
+pub fn just_cleared(folder: &Folder, host: &str, now: DateTime<Utc>) -> Option<String> {
+    let just_ended = |(_, notes): &(WindowId, Notes)| {
+        notes.ended && notes.host == host && now - notes.last_seen < TimeDelta::seconds(10)
+    };
+    let (id, notes) = seen(folder).into_iter().find(just_ended)?;
+    id.binding(folder).map(|binding| binding.role).or(notes.former_role)
 }
 
 /// Forgets the windows that have been silent longest, but none that holds a role.

@@ -126,7 +126,21 @@ impl Project {
             format!("$ {line}\n{stdout}{stderr}{code}")
         };
         let scratch = self.scratch.path().canonicalize().unwrap();
-        lines.iter().map(shown).collect::<Vec<_>>().join("\n").replace(scratch.to_str().unwrap(), "[scratch]")
+        let session = lines
+            .iter()
+            .map(shown)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace(scratch.to_str().unwrap(), "[scratch]");
+        // A stamp names the clone, which is another in each run.
+        let unnamed = |line: &str| {
+            if line.starts_with("<!-- handoff:revision ") {
+                "<!-- handoff:revision … -->\n".into()
+            } else {
+                line.to_owned()
+            }
+        };
+        session.split_inclusive('\n').map(unnamed).collect()
     }
 
     /// Sends a Claude Code event, and gives the answer.

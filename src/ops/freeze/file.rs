@@ -8,37 +8,27 @@ use crate::model::role::{UNASSIGNED, USER};
 use crate::model::{Action, Permission, Pointer, Reason, Status};
 use crate::ops::freshness::{Freshness, Seen};
 use crate::ops::state::State;
-use crate::ops::{constraint, incident, lesson, pick, resume};
+use crate::ops::{constraint, incident, lesson, resume};
 use crate::{markdown, store, text};
 
 pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
     state.operation.freeze = Some(record.id.clone());
     let mut frozen = Frozen { freeze: record.id.clone(), ..Frozen::default() };
-    let status = state.status();
-    let mut status = state.tolerate(status);
+    let read = state.status();
+    let mut status = read.clone().unwrap_or_default();
     let owner = owner(state, record);
-    let held = match &mut status {
-        Some(status) => {
-            let earlier = owner.as_ref().map_or(Vec::new(), |(_, pointer)| pointer.constraints.clone());
-            for rule in earlier.iter().chain(&record.fields.constraints) {
-                let added = constraint::add_to(status, rule);
-                state.tolerate(added);
-            }
-            None
-        }
-        None => Some(&record.fields.constraints),
-    };
+    for rule in &record.fields.constraints {
+        let added = constraint::add_to(&mut status, rule);
+        state.tolerate(added);
+    }
     let learnt = lesson::add_all(state, &record.fields.lessons);
     state.tolerate(learnt);
     let archive_path = archive::path(state, record);
-    let placed = owner.and_then(|(role, earlier)| {
-        place(state, record, &role, earlier, held, &archive_path, status.as_mut())
-    });
-    if let Some(status) = &mut status {
-        frozen.incident = interrupt(state, record, status);
-        let saved = state.save_status(status);
-        state.tolerate(saved);
-    }
+    let placed =
+        owner.and_then(|(role, earlier)| place(state, record, &role, earlier, &archive_path, &mut status));
+    frozen.incident = interrupt(state, record, &mut status);
+    let fault = state.restrict(read.map(drop), &status)?;
+    state.tolerate(fault.map_or(Ok(()), Err));
     let plan = match placed {
         Ok(plan) => plan,
         Err(error) => return set_aside(state, record, &archive_path, error, frozen),
@@ -46,7 +36,7 @@ pub fn file(state: &mut State, record: &Record) -> Result<Frozen> {
     let fields = &record.fields;
     let is_notable = fields.topic.is_some()
         || plan.to.is_some()
-        || [&fields.completed, &fields.decisions].iter().any(|list| !list.is_empty());
+        || [&fields.completed, &fields.decisions, &fields.lessons].iter().any(|list| !list.is_empty());
     if is_notable || plan.overflowed || state.problem.is_some() {
         let saved = state.save_archive(&archive_path, archive::note(state, record, Some(&plan), None));
         // Without the note, a cut pointer would be all that is left; the record keeps waiting instead.
@@ -85,16 +75,11 @@ fn place(
     record: &Record,
     role: &str,
     earlier: Pointer,
-    held: Option<&Vec<String>>,
     archive_path: &str,
-    status: Option<&mut Status>,
+    status: &mut Status,
 ) -> Result<Plan> {
     state.operation.by = role.into();
     let mut plan = pointers::plan(state, record, role, earlier);
-    match held {
-        Some(held) => pick::add_new(&mut plan.own.constraints, held),
-        None => plan.own.constraints.clear(),
-    }
     let (own, received) = plan.fitted(archive_path);
     state.save_pointer(role, &own)?;
     let receiver = plan.to.as_deref().zip(received.as_ref());
@@ -123,26 +108,31 @@ fn place(
         remember_locally(state, record, role);
     }
     add_notes(state, record, role);
-    if let Some(status) = status {
-        let answered = |request: &Action| {
-            plan.answered
-                .iter()
-                .any(|text| *text == request.action || text.starts_with(request.action.trim_end_matches('…')))
-        };
-        status.requests.retain(|request| !answered(request));
-        if let Some(open) = status.requests.iter().find(|request| request.owner == role && !plan.asks_user) {
-            state.warn(format!(
-                "the user is still being asked {:?}; once they have answered, add `--answered`",
-                text::clip(&open.action, 80)
-            ));
-        }
-        let request = Action { owner: role.into(), action: plan.next.clone() };
-        status
-            .requests
-            .extend(Some(request).filter(|request| plan.asks_user && !status.requests.contains(request)));
+    follow_in_status(state, &plan, status);
+    if !plan.stands_by {
         status.work = Some(Action { owner: owner.into(), action: current.next_action.clone() });
     }
     Ok(plan)
+}
+
+fn follow_in_status(state: &State, plan: &Plan, status: &mut Status) {
+    let role = plan.role.as_str();
+    let answered = |request: &Action| {
+        plan.answered
+            .iter()
+            .any(|text| *text == request.action || text.starts_with(request.action.trim_end_matches('…')))
+    };
+    status.requests.retain(|request| !answered(request));
+    if let Some(open) = status.requests.iter().find(|request| request.owner == role && !plan.asks_user) {
+        state.warn(format!(
+            "the user is still being asked {:?}; once they have answered, add `--answered`",
+            text::clip(&open.action, 80)
+        ));
+    }
+    let request = Action { owner: role.into(), action: plan.next.clone() };
+    status
+        .requests
+        .extend(Some(request).filter(|request| plan.asks_user && !status.requests.contains(request)));
 }
 
 /// The gate follows the handoff, but never lifts `blocked`.
@@ -222,7 +212,15 @@ fn interrupt(state: &mut State, record: &Record, status: &mut Status) -> Option<
                 summary: summary.clone(),
                 since: None,
             };
-            let opened = incident::record(state, &report, status);
+            let unnamed = || {
+                Error::usage("work is paused, but an incident needs the role that the prompt was for")
+                    .hint("Run `handoff incident open` with `--intended ROLE`.")
+            };
+            let opened = fields
+                .intended
+                .as_ref()
+                .ok_or_else(unnamed)
+                .and_then(|_| incident::record(state, &report, status));
             let opened = state.tolerate(opened);
             opened.is_none().then(|| pause(status));
             return opened.map(|incident| incident.id);

@@ -25,7 +25,7 @@ use super::{Context, Outcome};
 use crate::error::{Error, Result};
 use crate::git::{self, Work};
 use crate::intake::Intake;
-use crate::model::{Checked, FreezeFields, Reason};
+use crate::model::{Checked, FreezeFields};
 use crate::store::pending::Pending;
 use crate::store::windows::WindowId;
 use crate::store::{Folder, Location, Project};
@@ -82,6 +82,24 @@ pub fn freeze(context: &Context, said: Intake) -> Result<Outcome<Frozen>> {
     freeze_with(context, said, None, |_| Ok(()))
 }
 
+/// Keeps a freeze that could not be understood, and of which there may be no other copy.
+pub fn keep_unread(context: &Context, text: &str, why: Error) -> Error {
+    let kept = super::transaction::write(context, "freeze", |state| {
+        state.describe("set aside: it could not be read");
+        state.keep_verbatim("Unread freeze", "standard input", text).map(|path| state.cite(&path))
+    });
+    match kept {
+        Ok(kept) if !context.dry_run => {
+            Error { message: format!("{} (the text is kept in {})", why.message, kept.value), ..why }
+        }
+        _ => why,
+    }
+}
+
+pub fn no_next_action() -> Error {
+    Error::usage("a freeze needs its next action").hint("Add `--next 'one concrete action'`.")
+}
+
 /// `also` joins the freeze's transaction.
 pub(super) fn freeze_with(
     context: &Context,
@@ -91,9 +109,7 @@ pub(super) fn freeze_with(
 ) -> Result<Outcome<Frozen>> {
     let mut draft = Draft::new(context, said)?;
     if draft.record.fields.next.is_none() {
-        return Err(
-            Error::usage("a freeze needs its next action").hint("Add `--next 'one concrete action'`.")
-        );
+        return Err(no_next_action());
     }
     draft.record.source = source;
     let Some(project) = draft.project.take() else { return draft.keep_unopened() };
@@ -168,10 +184,6 @@ impl<'a> Draft<'a> {
             let new: Vec<_> = kinds.into_iter().map(redaction_warning).collect();
             super::pick::add_new(&mut warnings, &new);
             *text = clean.into_owned();
-        }
-        if fields.reason == Some(Reason::Misdirection) && fields.intended.is_none() {
-            return Err(Error::usage("a misdirection needs the role that the prompt was for")
-                .hint("Add `--intended ROLE`."));
         }
         let location = Location::require(&context.cwd)?;
         let (project, unopened) = Project::open(location.clone(), context.disk)

@@ -6,7 +6,7 @@ use super::close::RED;
 use super::{Record, tasks};
 use crate::error::{Error, Result};
 use crate::model::role::{self, USER};
-use crate::model::{Checked, Mode, Pointer, Task, TaskStatus};
+use crate::model::{Checked, Mode, Permission, Pointer, Task, TaskStatus};
 use crate::ops::pick;
 use crate::ops::state::State;
 use crate::{store, text};
@@ -20,6 +20,8 @@ pub struct Plan {
     pub to: Option<String>,
     pub received: Option<Pointer>,
     pub asks_user: bool,
+    /// The role is waiting while another has its task, so the turn is still that one's.
+    pub stands_by: bool,
     pub next: String,
     /// The task that the work goes on in.
     pub task: Option<Task>,
@@ -57,7 +59,13 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
     pick::add_new(&mut own.blockers, &fields.blockers);
     pick::add_new(&mut own.questions, &fields.questions);
     let closes = record.closing && close(state, record, &mut own);
-    set_mode(state, fields.mode, closes, role, &mut own);
+    set_mode(
+        state,
+        fields.mode,
+        record.closing && record.checks.is_some() && state.gate().closed().is_empty(),
+        role,
+        &mut own,
+    );
     let asks_user = fields.to.as_deref().is_some_and(|to| role::fold(to) == USER);
     let receiver = fields
         .to
@@ -66,6 +74,10 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
         .map(|to| receiver(state, role, to));
     let receiver = receiver.and_then(|receiver| state.tolerate(receiver)).flatten();
 
+    let is_waiting = state.board().is_ok_and(|board| board.permission(role) == Permission::Waiting);
+    let stands_by = is_waiting
+        && task.is_none()
+        && state.task(&own.task).is_ok_and(|task| task.is_some_and(|task| task.is_open()));
     let closed = task.take_if(|_| closes && receiver.is_none());
     let closed = closed.map(|task| Task {
         status: TaskStatus::Done,
@@ -87,12 +99,14 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
         None if closes => tasks::after_close(state, role, task.as_ref(), closed.as_ref(), to.is_some()),
         None => tasks::after_refusal(&own),
     };
-    if !closes || to.is_some() {
+    if !stands_by && (!closes || to.is_some()) {
         task = Some(tasks::ongoing(state, record, task, &next, to));
     }
     let task =
         task.map(|task| Task { owner: Some(to.unwrap_or(role).into()), status: TaskStatus::Doing, ..task });
-    own.task = task.as_ref().map(|task| task.id.clone()).unwrap_or_default();
+    if !stands_by {
+        own.task = task.as_ref().map(|task| task.id.clone()).unwrap_or_default();
+    }
     // An action that was meant for another role must not read as this one's.
     let refused = fields
         .to
@@ -114,7 +128,19 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
     let (to, received) = receiver
         .map(|(to, theirs)| (to.clone(), hand_over(state, record, role, &to, &mut own, theirs)))
         .unzip();
-    Plan { role: role.into(), own, to, received, asks_user, next, task, closed, answered, overflowed: false }
+    Plan {
+        role: role.into(),
+        own,
+        to,
+        received,
+        asks_user,
+        stands_by,
+        next,
+        task,
+        closed,
+        answered,
+        overflowed: false,
+    }
 }
 
 /// The earlier pointer with this freeze's own values. Those that it does not give carry forward.
@@ -201,14 +227,15 @@ fn close(state: &mut State, record: &Record, own: &mut Pointer) -> bool {
     state.tolerate(verdict).is_some()
 }
 
-/// Anyone may enter prep. Only a close leaves it, and only a prep that the role chose itself.
-fn set_mode(state: &mut State, wanted: Option<Mode>, closes: bool, role: &str, own: &mut Pointer) {
+/// Anyone may enter prep. Only `done` leaves it, and only a prep that the role chose itself.
+/// A red check does not keep it there, since prep allows no fix.
+fn set_mode(state: &mut State, wanted: Option<Mode>, may_leave: bool, role: &str, own: &mut Pointer) {
     match (own.mode, wanted) {
         (Mode::Build, Some(Mode::Prep)) => (own.mode, own.own_prep) = (Mode::Prep, true),
-        (Mode::Prep, Some(Mode::Build)) if closes && (own.own_prep || state.actor.person) => {
+        (Mode::Prep, Some(Mode::Build)) if may_leave && (own.own_prep || state.actor.person) => {
             (own.mode, own.own_prep) = (Mode::Build, false)
         }
-        (Mode::Prep, Some(Mode::Build)) if closes => {
+        (Mode::Prep, Some(Mode::Build)) if may_leave => {
             let why = format!(
                 "{} stays in prep: the role did not choose it, so only a person or the {} ends it",
                 state.layout.pointer(role),
@@ -259,15 +286,24 @@ fn hand_over(
     own: &mut Pointer,
     theirs: Pointer,
 ) -> Pointer {
-    let Pointer { mode, own_prep, mut questions, mut blockers, constraints, .. } = theirs;
+    let Pointer { mode, own_prep, mut questions, mut blockers, .. } = theirs;
     // The blockers of the receiver's earlier task stay in that task's file.
     let earlier =
         state.task(&theirs.task).ok().flatten().filter(|task| task.id != own.task).unwrap_or_default();
     blockers.retain(|blocker| !earlier.blockers.contains(blocker));
     pick::add_new(&mut blockers, &std::mem::take(&mut own.blockers));
     pick::add_new(&mut questions, &record.fields.questions);
-    let received =
-        Pointer { from: role.into(), mode, own_prep, questions, blockers, constraints, ..own.clone() };
+    let mut received = Pointer { from: role.into(), mode, own_prep, questions, blockers, ..own.clone() };
+    // The receiver's own values carry forward where the sender has none.
+    let texts = [
+        (&mut received.phase, theirs.phase),
+        (&mut received.active_section, theirs.active_section),
+        (&mut received.resume_note, theirs.resume_note),
+    ];
+    texts.into_iter().filter(|(text, _)| text.is_empty()).for_each(|(text, theirs)| *text = theirs);
+    if received.reading.is_empty() {
+        received.reading = theirs.reading;
+    }
     own.next_action = format!("Wait for the {to}{}{}", Pointer::HANDED, own.next_action);
     received
 }

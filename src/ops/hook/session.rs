@@ -27,6 +27,9 @@ pub(super) fn follow(hook: &Hook, what: &What) -> Result<Answer> {
     let before = window.notes(folder);
     let mut notes =
         before.clone().unwrap_or_else(|| Notes { host: hook.host.name().into(), ..Notes::default() });
+    if *what == What::Start(Source::Clear) && before.is_none() {
+        notes.former_role = windows::just_cleared(folder, hook.host.name(), context.now);
+    }
     if printed && !hook.event.subagent {
         briefing::mark_told(&state, &mut notes);
     }

@@ -5,33 +5,42 @@
 
 use std::collections::BTreeMap;
 
+use super::extent;
 use crate::error::Result;
 use crate::model::{FileKind, Incident, Mode, Status};
 use crate::ops::state::State;
-use crate::store::history::{self, Change};
+use crate::store::history::{self, Change, Operation};
 use crate::store::{self, document};
-use crate::text;
+use crate::{markdown, text};
 
 /// Gives a line for each thing that it did, or had to leave.
-pub fn reverse(state: &mut State, incident: &Incident, status: &mut Status) -> Result<Vec<String>> {
-    let (mut effects, mut replaced) = (Vec::new(), BTreeMap::new());
-    for id in incident.operations.iter().rev() {
-        // The numbers mean something else in another clone's history.
-        let is_it = |operation: &history::Operation| {
-            operation.by == incident.actual && operation.at <= incident.opened
-        };
-        let listed = state.text(&state.layout.corrections()).unwrap_or_default();
-        let is_listed = |operation: &history::Operation| {
-            listed.contains(&crate::markdown::escape(&format!(
-                "{id} {}: {}",
-                operation.verb, operation.summary
-            )))
-        };
-        let Some(operation) = history::load(&state.project.folder, *id)?.filter(is_it).filter(is_listed)
-        else {
-            effects.push(format!("Operation {id} is not in this clone's history, so it stands"));
-            continue;
-        };
+pub fn reverse(
+    state: &mut State,
+    incident: &Incident,
+    since: Option<u64>,
+    status: &mut Status,
+) -> Result<Vec<String>> {
+    let mut replaced = BTreeMap::new();
+    let record = state.text(&state.layout.corrections()).unwrap_or_default();
+    // A number means something else in another clone's history, so the words must match too.
+    let is_listed = |operation: &Operation| {
+        incident.operations.contains(&operation.id)
+            && record.contains(&markdown::escape(&extent::line(operation)))
+    };
+    let mut operations =
+        extent::of_role(history::operations(&state.project.folder).collect(), &incident.actual);
+    operations.retain(|operation| {
+        operation.at <= incident.opened
+            && since.map_or_else(|| is_listed(operation), |since| operation.id > since)
+    });
+    let gone = incident
+        .operations
+        .iter()
+        .filter(|id| since.is_none() && operations.iter().all(|operation| operation.id != **id));
+    let mut effects: Vec<_> =
+        gone.map(|id| format!("Operation {id} is undone already, or not in this clone's history")).collect();
+    for operation in operations.iter().rev() {
+        let id = operation.id;
         for change in &operation.changes {
             let current = state.files.read(&change.path)?;
             let reversed = match state.layout.kind(&change.path) {
@@ -130,7 +139,6 @@ fn in_handoff(state: &mut State, change: &Change) -> Result<bool> {
             if stays_in_prep {
                 (before.mode, before.own_prep) = (current.mode, current.own_prep);
             }
-            before.constraints = current.constraints;
         });
         state.save_pointer(role, &before)?;
     }

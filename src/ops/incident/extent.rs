@@ -57,7 +57,7 @@ pub fn of(state: &State, actual: &str, since: Option<&str>) -> Result<Extent> {
                 ("its last incident".into(), operation.id, Some(operation.at), None)
             }
             Some(operation) => (
-                "its last handover".into(),
+                format!("its last handover, operation {}", operation.id),
                 operation.id,
                 Some(operation.at),
                 frozen_commit(state, operation),
@@ -73,16 +73,25 @@ pub fn of(state: &State, actual: &str, since: Option<&str>) -> Result<Extent> {
         let more = files.split_off(FILES_LISTED).len();
         files.push(format!("and {more} more"));
     }
+    let mut operations = of_role(all, actual);
+    operations.retain(|operation| operation.id > after && at.is_none_or(|at| operation.at >= at));
+    Ok(Extent { since: words, operations, files })
+}
+
+/// Of operations given newest first, a role's that can be taken back, oldest first.
+pub fn of_role(all: Vec<Operation>, role: &str) -> Vec<Operation> {
     let undone: Vec<_> = all.iter().filter_map(|operation| operation.undoes).collect();
-    let in_doubt = |operation: &Operation| {
-        operation.by == actual
-            && operation.id > after
-            && at.is_none_or(|at| operation.at >= at)
+    let is_reversible = |operation: &Operation| {
+        operation.by == role
             && !operation.changes.is_empty()
             && !undone.contains(&operation.id)
             && !["init", "incident", "resolve", "repair", "join", "undo"].contains(&operation.verb.as_str())
     };
-    Ok(Extent { since: words, operations: all.into_iter().rev().filter(in_doubt).collect(), files })
+    all.into_iter().rev().filter(is_reversible).collect()
+}
+
+pub fn line(operation: &Operation) -> String {
+    format!("{} {}: {}", operation.id, operation.verb, operation.summary)
 }
 
 fn frozen_commit(state: &State, handover: &Operation) -> Option<String> {

@@ -55,10 +55,7 @@ pub(super) fn record(state: &mut State, report: &Report, status: &mut Status) ->
     let (intended, summary) =
         (config.role_named(&report.intended)?, state.required("summary", &report.summary)?);
     let extent = extent::of(state, &actual, report.since.as_deref())?;
-    let operations = extent
-        .operations
-        .iter()
-        .map(|operation| format!("{} {}: {}", operation.id, operation.verb, operation.summary));
+    let operations = extent.operations.iter().map(extent::line);
     let incident = Incident {
         id: state.context.new_id(),
         intended,
@@ -135,10 +132,19 @@ pub fn open(context: &Context, report: &Report) -> Result<Outcome<Shown>> {
         let mut changed = status.clone().unwrap_or_default();
         let incident = record(state, report, &mut changed)?;
         state.describe(&format!("opened {}: {}", incident.id, incident.summary));
-        // A damaged status closes the gate meanwhile, and repairing it takes up the incident.
-        let saved = status.and_then(|_| state.save_status(&changed));
-        state.tolerate(saved);
-        find(state, &incident.id)
+        let fault = state.restrict(status.map(drop), &changed)?;
+        fault.iter().for_each(|fault| {
+            state.warn(format!(
+                "the incident holds in this clone until the status can be written. {}",
+                fault.with_hint()
+            ))
+        });
+        Ok(find(state, &incident.id).unwrap_or_else(|_| Shown {
+            text: incident.summary.clone(),
+            open: true,
+            recovery: state.cite(&state.layout.recovery()),
+            incident,
+        }))
     })
 }
 
@@ -150,7 +156,7 @@ pub fn show(context: &Context, id: &str) -> Result<Outcome<Shown>> {
     read(context, |state| find(state, id))
 }
 
-/// A correction leaves the operations up to `since` standing.
+/// With `since`, a correction takes back the role's operations after that one, in place of those listed.
 pub fn resolve(
     context: &Context,
     id: &str,
@@ -170,10 +176,9 @@ pub fn resolve(
             return Err(Error::failed(format!("incident {} is resolved already", incident.id))
                 .hint("See `handoff incident list`."));
         }
-        incident.operations.retain(|operation| since.is_none_or(|since| *operation > since));
         let effects = match resolution {
             Resolution::Adopted => Vec::new(),
-            Resolution::Corrected => correct::reverse(state, &incident, &mut status)?,
+            Resolution::Corrected => correct::reverse(state, &incident, since, &mut status)?,
         };
         incident.resolution = Some(resolution);
         let values = json!({ "resolution": resolution, "by": state.operation.by, "at": state.time(), "effects": effects });
