@@ -4,11 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use chrono::Utc;
-
 use crate::error::{Error, Result};
 use crate::ops::{Caller, Context};
 use crate::store::disk::RealDisk;
+use crate::time;
 use crate::{hosts, platform};
 
 pub fn variable(name: &str) -> Option<String> {
@@ -44,7 +43,7 @@ pub fn folder(dir: Option<&Path>) -> Result<PathBuf> {
 
 /// `HANDOFF_NOW` and `HANDOFF_SEED` fix the clock and the ids, for tests and pictures.
 pub fn context(cwd: PathBuf, caller: Caller) -> Context<'static> {
-    let now = variable("HANDOFF_NOW").and_then(|now| now.parse().ok()).unwrap_or_else(Utc::now);
+    let now = variable("HANDOFF_NOW").and_then(|now| now.parse().ok()).unwrap_or_else(time::now);
     let seed = variable("HANDOFF_SEED")
         .and_then(|seed| seed.parse().ok())
         .unwrap_or_else(|| RandomState::new().hash_one(now));

@@ -22,5 +22,6 @@ pub mod render;
 pub mod secrets;
 pub mod store;
 pub mod text;
+pub mod time;
 pub mod watch;
 pub mod yaml;

@@ -77,17 +77,6 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `just now`, `5 minutes ago`, `3 days ago`.
-pub fn age(elapsed: chrono::TimeDelta) -> String {
-    let minutes = usize::try_from(elapsed.num_minutes()).unwrap_or(0);
-    match minutes {
-        0 => "just now".into(),
-        1..120 => format!("{} ago", count(minutes, "minute")),
-        120..2880 => format!("{} ago", count(minutes / 60, "hour")),
-        _ => format!("{} ago", count(minutes / 1440, "day")),
-    }
-}
-
 /// `a, b and 3 more`.
 pub fn some_of(items: &[String], most: usize) -> String {
     let shown = items.iter().take(most).map(|item| clip(item, 160)).collect::<Vec<_>>().join(", ");

@@ -140,6 +140,10 @@ fn hooks() -> Vec<Case> {
 fn reading() -> Vec<Case> {
     vec![
         reads("`resume`", "resume", "nothing has changed").within([Some(7.0), Some(15.0), None]),
+        Case {
+            folder: "small",
+            ..reads("`resume`, in a repository of 100 files", "resume", "nothing has changed")
+        },
         peer(
             "*`git status`, which `resume` waits for*",
             "ours",

@@ -1,5 +1,5 @@
 //! A repository of 3,000 files with a number of tasks, and half as many lessons and archive notes.
-//! Each peer gets a folder of its own with the same tasks.
+//! A repository of 100 files, and each peer, get folders of their own with the same tasks.
 
 use std::cell::RefCell;
 use std::fs;
@@ -56,12 +56,16 @@ impl Project {
         project.sh("printf '[[checks]]\\nname = \"none\"\\nrun = \"true\"\\n' >> handoff.toml");
         project.sh("mkdir ../mcp ../backlog && cd ../mcp && git init -q && handoff-mcp init --project-name P && handoff-mcp session save --summary Start");
         project.sh("cd ../backlog && git init -q && backlog init P --defaults --integration-mode none && backlog config set remoteOperations false");
+        (0..SOURCE_FILES / 30)
+            .for_each(|n| project.write(&format!("small/src/part{}/file{n}.rs", n % 10), ""));
+        project.sh("cd ../small && git init -q -b main && handoff init --yes");
         project.add_history();
         project.write("ours/src/part0/unit0/file0.rs", "fn changed() {}\n");
         project.sh("handoff freeze --next 'Retry the webhook upload after a timeout' --completed 'Found the cause' --blocker 'No staging login' \
             --constraint 'Never touch the production database' --read src/part0/unit0/file0.rs");
         // Git rereads files that are as new as its index, and we cache no task file that is that new.
-        project.sh("sleep 3 && git status --short && sync");
+        project.sh("handoff -C ../small freeze --next 'Retry the webhook upload after a timeout'");
+        project.sh("sleep 3 && git status --short && git -C ../small status --short && sync");
         project.write_transcript();
         project
     }
@@ -74,7 +78,7 @@ impl Project {
             let front = format!(
                 "title: {title}\nstatus: todo\nowner: {owner}\ncreated: \"2027-01-02T10:00:00.000Z\""
             );
-            self.write(&format!("ours/tasks/t{n:05}.md"), &format!("---\n{front}\n---\n\n{text}\n"));
+            self.write_ours(&format!("tasks/t{n:05}.md"), &format!("---\n{front}\n---\n\n{text}\n"));
             let time = "2027-01-02T10:00:00+00:00";
             let theirs = json!({ "id": format!("t{n}"), "title": title, "notes": text, "created_at": time, "updated_at": time });
             self.write(&format!("mcp/.handoff/tasks/t{n}-task/_task.todo.json"), &theirs.to_string());
@@ -87,14 +91,14 @@ impl Project {
             );
             if n % 2 == 0 {
                 lessons += &format!("- {} (2027-01-02, builder)\n", sentence(&mut random, 14));
-                self.write(
-                    &format!("ours/archive/20260101-note-{n}.md"),
+                self.write_ours(
+                    &format!("archive/20260101-note-{n}.md"),
                     &format!("# {title}\n\n## Decisions\n\n- {text}\n"),
                 );
             }
         }
-        self.write("ours/knowledge/LESSONS_LEARNED.md", &lessons);
-        self.sh("git add -A && git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0 -c maintenance.auto=false commit -qm Start");
+        self.write_ours("knowledge/LESSONS_LEARNED.md", &lessons);
+        self.sh("for dir in ../ours ../small; do cd $dir && git add -A && git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0 -c maintenance.auto=false commit -qm Start; done");
     }
 
     fn write_transcript(&self) {
@@ -117,6 +121,10 @@ impl Project {
     fn write(&self, path: &str, text: &str) {
         fs::create_dir_all(self.scratch(path).parent().unwrap()).unwrap();
         fs::write(self.scratch(path), text).unwrap();
+    }
+
+    fn write_ours(&self, path: &str, text: &str) {
+        ["ours", "small"].iter().for_each(|dir| self.write(&format!("{dir}/{path}"), text));
     }
 
     /// Found ahead of time, as `/bin/true` is.

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::ops::history::Entry;
 use crate::ops::{self, Context};
 use crate::text;
+use crate::time;
 
 fn row(context: &Context, entry: &Entry) -> Vec<String> {
     let to = entry
@@ -15,7 +16,7 @@ fn row(context: &Context, entry: &Entry) -> Vec<String> {
         .filter(|_| entry.verb != "resolve")
         .map(|to| format!(" to {to}"))
         .unwrap_or_default();
-    let age = Style::Dim.on(text::age(context.now - entry.at));
+    let age = Style::Dim.on(time::age(context.now - entry.at));
     vec![
         entry.id.to_string(),
         age,

@@ -30,6 +30,7 @@ use args::{Cli, Command};
 use output::Output;
 
 pub(crate) const INPUT_MEGABYTES: u64 = 4;
+const INPUT_LINES: usize = 250_000;
 
 pub fn run(args: Vec<OsString>) -> ExitCode {
     if completions::answer(&args) {
@@ -121,6 +122,10 @@ fn read_input(context: &Context, path: &str) -> Result<(String, String)> {
             .map_err(|error| Error::failed(format!("cannot read {path}: {error}")).hint("Check the path."))?;
         environment::read_within(name, file, INPUT_MEGABYTES)?
     };
+    if memchr::memchr_iter(b'\n', &bytes).count() > INPUT_LINES {
+        return Err(Error::failed(format!("{name} is over the limit of {INPUT_LINES} lines"))
+            .hint("Give a shorter text."));
+    }
     Ok((name.into(), crate::text::decode(name, bytes)?))
 }
 

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::ops::doctor::HostReport;
 use crate::ops::template::Listed;
 use crate::ops::{self, Context};
+use crate::time;
 use crate::{environment, text};
 
 #[derive(Args)]
@@ -98,7 +99,7 @@ pub fn doctor(context: &Context, output: &Output) -> Result<ExitCode> {
                 format!("{}\n  {}", Style::Warning.on("installed, but not seen firing"), host.trust_step)
             }
             (true, Some(at)) => {
-                Style::Good.on(format!("installed, seen firing {}", text::age(context.now - at)))
+                Style::Good.on(format!("installed, seen firing {}", time::age(context.now - at)))
             }
         };
         format!(

@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::model::{Mode, role};
 use crate::ops::status::{Overview, RoleOverview};
 use crate::ops::{self, Caller, Context};
-use crate::text::{self, clip, one_line};
+use crate::text::{clip, one_line};
+use crate::time;
 use crate::{environment, hosts};
 
 pub fn status(context: &Context, output: &Output) -> Result<ExitCode> {
@@ -138,7 +139,7 @@ fn footer(context: &Context, overview: &Overview) -> String {
     }
     text.extend(overview.alerts.iter().map(|alert| format!("{} {alert}\n", Style::Warning.on("Attention:"))));
     let host = |host: &ops::install::HostState| match (host.installed, host.seen_firing) {
-        (true, Some(at)) => format!("{} seen firing {}", host.name, text::age(context.now - at)),
+        (true, Some(at)) => format!("{} seen firing {}", host.name, time::age(context.now - at)),
         (true, None) => format!("{} installed, not seen firing yet", host.name),
         (false, _) => format!("{} not installed here", host.name),
     };

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::program::{ask, git_on_given_index, to_text};
 use super::{Repo, checkout, fingerprint};
 use crate::error::{Error, Result};
 use crate::text;
+use crate::time::{self, Time};
 
 /// Older commits than these are counted without being read.
 const LOG_LIMIT: &str = "--max-count=200";
@@ -114,15 +114,15 @@ fn parse(repo: &Repo, prefix: &str, output: &str) -> Vec<Commit> {
 }
 
 /// The newest commit of this branch made at or before a time.
-pub fn commit_before(dir: &Path, time: DateTime<Utc>) -> Option<String> {
-    let limit = format!("--min-age={}", time.timestamp().max(0));
+pub fn commit_before(dir: &Path, time: Time) -> Option<String> {
+    let limit = format!("--min-age={}", time::to_unix(time).max(0));
     commit_id(ask(dir, &["rev-list", "-1", "--first-parent", &limit, "HEAD", "--"])?)
 }
 
 /// When a commit, given by its full id, was made.
-pub fn commit_time(dir: &Path, commit: &str) -> Option<DateTime<Utc>> {
+pub fn commit_time(dir: &Path, commit: &str) -> Option<Time> {
     let seconds = ask(dir, &["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"])?;
-    DateTime::from_timestamp(seconds.trim().parse().ok()?, 0)
+    time::from_unix(seconds.trim().parse().ok()?)
 }
 
 /// The full id of the commit that a user's revision names.

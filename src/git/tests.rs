@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use super::*;
 use crate::platform;
+use crate::time::{self, Time};
 
 struct Scratch {
     _guard: tempfile::TempDir,
@@ -264,8 +265,8 @@ fn revisions_resolve_and_options_do_not() {
     for rev in ["--all", "nothing", "HEAD:a", "^HEAD", ""] {
         assert_eq!(resolve(&scratch.dir, rev), None);
     }
-    assert_eq!(commit_before(&scratch.dir, chrono::Utc::now()), head);
-    assert_eq!(commit_before(&scratch.dir, chrono::DateTime::UNIX_EPOCH), None);
+    assert_eq!(commit_before(&scratch.dir, time::now()), head);
+    assert_eq!(commit_before(&scratch.dir, Time::UNIX_EPOCH), None);
 }
 
 #[test]

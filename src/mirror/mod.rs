@@ -11,6 +11,7 @@ pub use checkpoint::checkpoint;
 pub use pointer::pointer;
 
 use crate::model::Mode;
+use crate::time::Day;
 
 /// What to write. An empty value was not given, and the file keeps its own. The exceptions are
 /// `blockers`, `questions` and `files`: empty says that there are none now.
@@ -28,5 +29,5 @@ pub struct Values<'a> {
     pub files: &'a [String],
     pub note: &'a str,
     pub branch: &'a str,
-    pub date: chrono::NaiveDate,
+    pub date: Day,
 }

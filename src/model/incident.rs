@@ -1,4 +1,4 @@
-use chrono::{DateTime, Utc};
+use crate::time::Time;
 use serde::{Deserialize, Serialize};
 
 /// A prompt that one role acted on although it was meant for another.
@@ -8,7 +8,7 @@ pub struct Incident {
     pub intended: String,
     pub actual: String,
     pub summary: String,
-    pub opened: DateTime<Utc>,
+    pub opened: Time,
     /// The actual role's operations that are in doubt, by their number in the local history.
     pub operations: Vec<u64>,
     pub resolution: Option<Resolution>,

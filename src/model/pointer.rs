@@ -1,8 +1,8 @@
-use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::Mode;
 use crate::text;
+use crate::time::{self, Time};
 
 /// The front matter of a role's handoff: where its work stands. An empty text is a value not given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -85,9 +85,8 @@ impl Pointer {
         !self.next_action.is_empty()
     }
 
-    pub fn updated_at(&self) -> Option<DateTime<Utc>> {
-        let day = || Some(self.updated.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0)?.and_utc());
-        self.updated.parse().ok().or_else(day)
+    pub fn updated_at(&self) -> Option<Time> {
+        time::parse(&self.updated)
     }
 
     /// The seal that these fields should have. A new field would break stored seals, so they are listed.

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::role::USER;
+use crate::text;
 
 /// The front matter of `USER_STATUS.md`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +28,8 @@ impl Status {
     pub const CONSTRAINT_BYTES: usize = 4096;
 
     pub fn constraint_bytes(&self) -> usize {
-        self.constraints.iter().map(|constraint| constraint.len() + "- \n".len()).sum()
+        let in_prompt = |rule: &String| text::printable(rule).replace('\n', "\n  ").len() + "- \n".len();
+        self.constraints.iter().map(in_prompt).sum()
     }
 
     pub fn pause(&mut self, reason: Option<String>) {

@@ -20,6 +20,11 @@ pub struct Row {
 
 fn rows(state: &State) -> Result<Rows> {
     let board = state.board()?;
+    state
+        .gate()
+        .config_fault
+        .iter()
+        .for_each(|fault| state.warn(format!("the gate is closed: {}", fault.with_hint())));
     let names = state.config.roles.keys().map(String::as_str).chain([UNASSIGNED]);
     Ok(Rows {
         roles: names.map(|name| Row { name: name.into(), mutation: board.permission(name) }).collect(),

@@ -2,11 +2,10 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-
 use crate::error::Result;
 use crate::store::disk::Disk;
 use crate::store::{Location, Project};
+use crate::time::Time;
 
 /// Who is calling, as far as the front end can tell.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +37,7 @@ pub struct Context<'a> {
     /// Absolute, with links resolved.
     pub cwd: PathBuf,
     pub home: Option<PathBuf>,
-    pub now: DateTime<Utc>,
+    pub now: Time,
     pub caller: Caller,
     pub dry_run: bool,
     /// How long to wait for another command's write.
@@ -47,7 +46,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(disk: &'a dyn Disk, cwd: PathBuf, now: DateTime<Utc>, caller: Caller, seed: u64) -> Self {
+    pub fn new(disk: &'a dyn Disk, cwd: PathBuf, now: Time, caller: Caller, seed: u64) -> Self {
         let random = fastrand::Rng::with_seed(seed).into();
         Self { disk, cwd, home: None, now, caller, dry_run: false, patience: Duration::from_secs(30), random }
     }

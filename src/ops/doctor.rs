@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::transaction::read;
@@ -10,6 +9,7 @@ use super::{Context, Outcome, install, status, template};
 use crate::error::{Error, Result};
 use crate::model::Layout;
 use crate::store::{self, conflict, document};
+use crate::time::Time;
 use crate::{hosts, text};
 
 #[derive(Debug, Serialize)]
@@ -26,7 +26,7 @@ pub struct HostReport {
     pub name: &'static str,
     pub title: &'static str,
     pub installed: bool,
-    pub seen_firing: Option<DateTime<Utc>>,
+    pub seen_firing: Option<Time>,
     pub trust_step: &'static str,
     pub not_enforced: &'static [&'static str],
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::state::{State, in_repo};
@@ -10,12 +9,13 @@ use crate::git::{self, Drift, Frozen, History, Tree, Work};
 use crate::model::{Checked, Layout, Pointer};
 use crate::store::local;
 use crate::text::{clip, count, some_of};
+use crate::time::Time;
 
 /// What a freeze saw, kept locally. Drift is exact with it, and coarser without.
 #[derive(Serialize, Deserialize)]
 pub struct Seen {
     pub freeze: String,
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub worktree: String,
     pub work: Work,
 }

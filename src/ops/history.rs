@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::transaction::{read, write};
@@ -11,11 +10,12 @@ use crate::error::{Error, Result};
 use crate::store::Edit;
 use crate::store::history::{self, Operation};
 use crate::text;
+use crate::time::Time;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Entry {
     pub id: u64,
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub verb: String,
     pub by: String,
     pub to: Option<String>,

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::place::resolve;
@@ -14,13 +13,14 @@ use crate::error::{Error, Result};
 use crate::gate::Denial;
 use crate::hosts::{self, Host, InstallOptions};
 use crate::store::{Edit, Folder, windows};
+use crate::time::Time;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct HostState {
     pub name: &'static str,
     pub installed: bool,
     /// When one of its hooks last ran here.
-    pub seen_firing: Option<DateTime<Utc>>,
+    pub seen_firing: Option<Time>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -8,6 +10,7 @@ use crate::error::Result;
 use crate::model::Pointer;
 use crate::rank::{self, Query};
 use crate::store::lessons;
+use crate::time;
 use crate::{markdown, render, text};
 
 #[derive(Debug, Serialize)]
@@ -25,15 +28,23 @@ pub(super) fn add_all(state: &mut State, new: &[String]) -> Result<usize> {
     }
     let path = state.layout.lessons();
     let old = state.files.read(&path)?.unwrap_or_else(|| state.render(render::LESSONS, &json!({})));
-    let known = lessons::parse(&old);
-    let mut fresh = Vec::new();
-    super::pick::add_new(&mut fresh, &new.iter().map(|lesson| markdown::escape(lesson)).collect::<Vec<_>>());
-    fresh.retain(|lesson| !known.iter().any(|known| rank::same_text(known.text, lesson)));
+    // A formatter may have changed the spacing, the escapes or the marks of emphasis.
+    let key = |lesson: &str| {
+        lesson
+            .trim_end_matches(['.', '!', '。'])
+            .to_lowercase()
+            .replace(|c: char| c.is_whitespace() || "*_\\".contains(c), "")
+    };
+    let mut known: HashSet<_> = lessons::parse(&old).iter().map(|lesson| key(lesson.text)).collect();
+    let fresh: Vec<_> = new
+        .iter()
+        .map(|lesson| markdown::escape(lesson))
+        .filter(|lesson| known.insert(key(lesson)))
+        .collect();
     if !fresh.is_empty() {
-        state.files.write(
-            &path,
-            lessons::append(&old, &fresh, state.context.now.date_naive(), &state.operation.by),
-        )?;
+        state
+            .files
+            .write(&path, lessons::append(&old, &fresh, time::day(state.context.now), &state.operation.by))?;
         state.merge_as_union(&state.layout.knowledge(), "LESSONS_LEARNED.md")?;
     }
     Ok(fresh.len())

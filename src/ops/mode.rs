@@ -27,7 +27,7 @@ pub fn prep(context: &Context, section: Option<&str>) -> Result<Outcome<ModeSet>
     write(context, "prep", |state| {
         let role = state.own_role()?;
         state.refuse(state.actor.superseded.then(|| Denial::superseded(&role)).as_slice())?;
-        let section = section.map(|section| crate::text::clip(&state.redact(section), 1000).into_owned());
+        let section = section.map(|section| state.redact(section));
         amend(state, role, |pointer| {
             // Choosing it again does not make an imposed prep the role's own.
             pointer.own_prep |= pointer.mode == Mode::Build;

@@ -11,7 +11,8 @@ use crate::git::{self, Drift};
 use crate::model::{Address, Pointer, Task, TaskStatus};
 use crate::render::{self, prompt::Prompt};
 use crate::store::document;
-use crate::text::{self, clip, one_line, some_of};
+use crate::text::{clip, one_line, some_of};
+use crate::time;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Resume {
@@ -121,7 +122,7 @@ impl Draft {
                 .collect(),
             age: since
                 .filter(|_| pointer.is_frozen())
-                .map(|since| text::age(state.context.now - since))
+                .map(|since| time::age(state.context.now - since))
                 .unwrap_or_default(),
             unfrozen: unfrozen::since_freeze(
                 state,

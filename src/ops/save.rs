@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::model::role::{UNASSIGNED, USER};
 use crate::model::{Address, Permission, Pointer, Status, Task};
 use crate::store::document::{self, Document};
+use crate::time;
 use crate::{markdown, render, store, text};
 
 impl State<'_> {
@@ -98,7 +99,7 @@ impl State<'_> {
     }
 
     pub fn dated_item(&self, text: &str) -> String {
-        format!("- {}: {}", self.context.now.date_naive(), markdown::escape(text))
+        format!("- {}: {}", time::day(self.context.now), markdown::escape(text))
     }
 
     /// `None` removes the row.
@@ -142,7 +143,7 @@ impl State<'_> {
         let stem = format!(
             "{}/{}-{}",
             self.layout.archive(),
-            self.context.now.format("%Y%m%d"),
+            time::day_digits(self.context.now),
             if slug.is_empty() { "note" } else { slug }
         );
         let mut names = (1..)

@@ -14,6 +14,7 @@ use crate::render::Template;
 use crate::store::history::Operation;
 use crate::store::task_index::{self, Tasks};
 use crate::store::{self, Files, Project};
+use crate::time;
 use crate::{git, secrets, text};
 
 pub struct State<'a> {
@@ -293,7 +294,7 @@ impl<'a> State<'a> {
     }
 
     pub fn time(&self) -> String {
-        self.context.now.format("%Y-%m-%d %H:%M UTC").to_string()
+        time::readable(self.context.now)
     }
 
     pub fn describe(&mut self, summary: &str) {

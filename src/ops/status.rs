@@ -11,7 +11,7 @@ use crate::git::{self, Tree};
 use crate::model::{Action, Layout, Mode, Permission, role};
 use crate::store::windows::{self, Holder};
 use crate::store::{self, Location, corrections};
-use crate::text;
+use crate::time::{self, Time};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Overview {
@@ -45,7 +45,7 @@ pub struct RoleOverview {
     pub next_action: Option<String>,
     pub blockers: Vec<String>,
     pub questions: Vec<String>,
-    pub frozen_at: Option<chrono::DateTime<chrono::Utc>>,
+    pub frozen_at: Option<Time>,
     pub age: Option<String>,
     pub verified: bool,
     /// Why it is not verified.
@@ -66,7 +66,7 @@ pub struct WindowOverview {
     pub host: String,
     pub live: bool,
     pub ended: bool,
-    pub last_seen: chrono::DateTime<chrono::Utc>,
+    pub last_seen: Time,
     /// How far it is towards compaction, in percent.
     pub context: Option<u8>,
 }
@@ -159,7 +159,7 @@ fn role_overview(state: &State, role: &str, tree: &Tree, holders: &[Holder]) -> 
         board: gate.board.as_ref().map_or(Permission::Blocked, |board| board.permission(role)),
         mode: if gate.in_prep() { Mode::Prep } else { Mode::Build },
         task: state.task_in_hand(role, &pointer).map(|task| TaskTitle { id: task.id, title: task.title }),
-        age: frozen_at.map(|at| text::age(now - at)),
+        age: frozen_at.map(|at| time::age(now - at)),
         frozen_at,
         verified: verified == Some(Ok(())),
         unverified: verified.and_then(Result::err),

@@ -5,7 +5,8 @@ use super::{Context, Outcome};
 use crate::error::Result;
 use crate::gate::Rule;
 use crate::hosts::Usage;
-use crate::text::{self, clip, one_line};
+use crate::text::{clip, one_line};
+use crate::time;
 
 #[derive(Debug, Serialize)]
 pub struct StatusLine {
@@ -48,7 +49,7 @@ pub fn statusline(context: &Context, usage: Option<Usage>) -> Result<Outcome<Sta
             role: gate.role,
             place: parts.map(|part| clip(&one_line(part), 40).into_owned()).collect::<Vec<_>>().join(" › "),
             context: usage.map(percent).or_else(noted),
-            age: pointer.updated_at().filter(|_| pointer.is_frozen()).map(|at| text::age(context.now - at)),
+            age: pointer.updated_at().filter(|_| pointer.is_frozen()).map(|at| time::age(context.now - at)),
         })
     })
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use chrono::SecondsFormat;
 use serde::Serialize;
 
 use super::state::State;
@@ -12,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::gate::Gate;
 use crate::model::{Task, TaskStatus, role};
 use crate::store::{self, document};
+use crate::time;
 use crate::{markdown, text};
 
 #[derive(Debug, Serialize)]
@@ -62,12 +62,7 @@ pub(super) fn order(task: &Task) -> (TaskStatus, &str, &str) {
 pub(super) fn new(state: &State, title: &str) -> Task {
     let mut ids = std::iter::repeat_with(|| state.context.new_id());
     let id = ids.find(|id| !state.files.exists(&state.layout.task(id))).unwrap_or_default();
-    Task {
-        id,
-        title: title.into(),
-        created: state.context.now.to_rfc3339_opts(SecondsFormat::Millis, true),
-        ..Task::default()
-    }
+    Task { id, title: title.into(), created: time::to_millisecond(state.context.now), ..Task::default() }
 }
 
 /// By its id, or a start of it that no other has.
@@ -125,7 +120,7 @@ fn shown(state: &State, task: Task) -> Result<Shown> {
         .after
         .iter()
         .filter(|id| !state.task(id).is_ok_and(|task| task.is_some_and(|task| !task.is_open())));
-    let description = document::body(&state.text(&path)?).trim().into();
+    let description = markdown::unescape(&document::body(&state.text(&path)?).trim().replace('\n', "\n  "));
     Ok(Shown { waits_for: waits_for.cloned().collect(), task, description, path: state.cite(&path) })
 }
 

@@ -1,17 +1,16 @@
 //! What a role's handoff does not tell: newer freezes that are not in it, and work that no freeze describes.
 
-use chrono::{DateTime, Utc};
-
 use super::freeze::{self, SetAside};
 use super::state::State;
 use crate::gate::shell::{self, Effect};
 use crate::model::role::UNASSIGNED;
 use crate::store::trail::{self, Did};
 use crate::text::{self, clip, one_line, some_of};
+use crate::time::{self, Time};
 
 /// Freezes that are newer than the pointer, but not in it.
-pub(super) fn newer_records(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
-    let is_newer = |at: DateTime<Utc>| since.is_none_or(|since| at >= since);
+pub(super) fn newer_records(state: &State, role: &str, since: Option<Time>) -> Vec<String> {
+    let is_newer = |at: Time| since.is_none_or(|since| at >= since);
     let line = |path: &str, next: &str| {
         format!(
             "a freeze newer than this handoff is in {path}. Its next action: {}",
@@ -46,9 +45,9 @@ pub(super) fn newer_records(state: &State, role: &str, since: Option<DateTime<Ut
 }
 
 /// What the hooks saw the role do after its last freeze, if any of it was work.
-pub(super) fn since_freeze(state: &State, role: &str, since: Option<DateTime<Utc>>) -> Vec<String> {
+pub(super) fn since_freeze(state: &State, role: &str, since: Option<Time>) -> Vec<String> {
     let folder = &state.project.folder;
-    let is_later = |at: DateTime<Utc>| since.is_none_or(|since| at > since);
+    let is_later = |at: Time| since.is_none_or(|since| at > since);
     let is_work = |command: &str| {
         shell::classify(command, &shell::Options::default())
             .iter()
@@ -72,7 +71,7 @@ pub(super) fn since_freeze(state: &State, role: &str, since: Option<DateTime<Utc
     commands.truncate(3);
     let snapshot = snapshot.map(|snapshot| {
         let branch = snapshot.branch.map(|branch| format!(" on {branch}")).unwrap_or_default();
-        let age = text::age(state.context.now - snapshot.at);
+        let age = time::age(state.context.now - snapshot.at);
         format!(
             "snapshot {} ({age}){branch}, with {} uncommitted",
             snapshot.when,

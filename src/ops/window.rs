@@ -11,7 +11,7 @@ use crate::gate::Denial;
 use crate::model::{Permission, role};
 use crate::store::Project;
 use crate::store::windows::{self, Binding, WindowId};
-use crate::text;
+use crate::time;
 
 /// How a window comes by its role.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub(super) fn take(
                 let why = format!(
                     "a {} window has it, last active {}",
                     live.binding.host,
-                    text::age(context.now - live.last_seen())
+                    time::age(context.now - live.last_seen())
                 );
                 return Err(state.refusal(Denial::not_joinable(role, &why)));
             }
@@ -72,7 +72,7 @@ pub(super) fn take(
                     "{} window {}, last active {}",
                     holder.binding.host,
                     holder.id.short(),
-                    text::age(context.now - holder.last_seen())
+                    time::age(context.now - holder.last_seen())
                 )
             })
             .collect())

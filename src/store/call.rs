@@ -1,19 +1,18 @@
 //! Some hosts give the shell no session id. The hook, which has it, notes who is about to run a command.
 
-use chrono::{DateTime, Utc};
-
 use super::folder::{Folder, local};
 use super::windows::{IDLE, WindowId};
 use crate::error::Result;
 use crate::text;
+use crate::time::Time;
 
 const CALLS_KEPT: usize = 64;
 
 /// Where its notes are: by its exact arguments if they are known, then by its verb and role.
 pub struct Call(Vec<String>);
 
-fn announced(folder: &Folder, path: &str, now: DateTime<Utc>) -> Option<WindowId> {
-    let (window, at): (WindowId, DateTime<Utc>) = folder.record(path).ok()??;
+fn announced(folder: &Folder, path: &str, now: Time) -> Option<WindowId> {
+    let (window, at): (WindowId, Time) = folder.record(path).ok()??;
     (now - at < IDLE).then_some(window)
 }
 
@@ -24,7 +23,7 @@ impl Call {
         Self(keys.iter().flatten().map(|key| local(&format!("calls/{host}-{}", text::digest(key)))).collect())
     }
 
-    pub fn announce(&self, folder: &Folder, window: &WindowId, now: DateTime<Utc>) -> Result<()> {
+    pub fn announce(&self, folder: &Folder, window: &WindowId, now: Time) -> Result<()> {
         let names = folder.list(&local("calls"));
         if names.len() > CALLS_KEPT {
             let paths = names.iter().map(|name| local(&format!("calls/{name}")));
@@ -35,7 +34,7 @@ impl Call {
         self.0.iter().try_for_each(|path| folder.put_record(path, &(window, now), false))
     }
 
-    pub fn window(&self, folder: &Folder, now: DateTime<Utc>) -> Option<WindowId> {
+    pub fn window(&self, folder: &Folder, now: Time) -> Option<WindowId> {
         self.0.iter().find_map(|path| announced(folder, path, now))
     }
 }

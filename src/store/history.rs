@@ -1,6 +1,5 @@
 //! Every write is an operation. The same record is the journal while it runs, and history afterwards.
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
@@ -9,6 +8,7 @@ use super::folder::{Folder, local};
 use super::ledger::Ledger;
 use crate::error::Result;
 use crate::model::Layout;
+use crate::time::{self, Time};
 use crate::{secrets, text};
 
 const OPERATIONS_KEPT: usize = 200;
@@ -17,7 +17,7 @@ const BYTES_KEPT: u64 = 32 << 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Operation {
     pub id: u64,
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub verb: String,
     /// A role, or `user`.
     pub by: String,
@@ -35,7 +35,7 @@ pub struct Operation {
 impl Operation {
     /// Where recovery puts our version of a change's file, if an editor saved another after the crash.
     pub fn recovered_path(&self, layout: &Layout, change: usize) -> String {
-        format!("{}/{}-recovered-{}-{change}.md", layout.archive(), self.at.format("%Y%m%d"), self.id)
+        format!("{}/{}-recovered-{}-{change}.md", layout.archive(), time::day_digits(self.at), self.id)
     }
 }
 

@@ -1,9 +1,8 @@
 //! `LESSONS_LEARNED.md`: a list item a lesson. A paragraph that somebody typed counts as one too.
 
-use chrono::NaiveDate;
-
 use super::document;
 use crate::markdown;
+use crate::time::Day;
 
 pub struct Lesson<'a> {
     pub line: usize,
@@ -36,14 +35,13 @@ pub fn parse(text: &str) -> Vec<Lesson<'_>> {
 }
 
 fn unsigned(item: &str) -> &str {
-    let is_signature = |rest: &str| {
-        rest.ends_with(')') && rest.get(..10).is_some_and(|date| date.parse::<NaiveDate>().is_ok())
-    };
+    let is_signature =
+        |rest: &str| rest.ends_with(')') && rest.get(..10).is_some_and(|date| date.parse::<Day>().is_ok());
     item.rsplit_once('(').filter(|(_, rest)| is_signature(rest)).map_or(item, |(text, _)| text.trim_end())
 }
 
 /// Each lesson is Markdown.
-pub fn append(text: &str, lessons: &[String], date: NaiveDate, by: &str) -> String {
+pub fn append(text: &str, lessons: &[String], date: Day, by: &str) -> String {
     document::with_block(
         text,
         &lessons.iter().map(|lesson| format!("- {lesson} ({date}, {by})\n")).collect::<String>(),

@@ -6,13 +6,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, Metadata};
 
-use chrono::{DateTime, Utc};
-
 use super::folder::local;
 use super::{Project, task};
 use crate::error::Error;
 use crate::model::{Task, TaskStatus};
 use crate::platform;
+use crate::time::{self, Time};
 
 /// A file changed this recently could change again within one tick of the file system's clock.
 const SETTLING_SECONDS: i64 = 2;
@@ -85,7 +84,7 @@ fn decode(id: &str, fields: &str, wanted_owner: Option<&str>) -> Option<Task> {
 }
 
 /// With an `owner`, only that role's tasks.
-pub fn load(project: &Project, now: DateTime<Utc>, owner: Option<&str>) -> Tasks {
+pub fn load(project: &Project, now: Time, owner: Option<&str>) -> Tasks {
     let Project { folder, layout, .. } = project;
     let path = local("tasks.index");
     let cache = folder.read(&path).ok().flatten().unwrap_or_default();
@@ -105,7 +104,7 @@ pub fn load(project: &Project, now: DateTime<Utc>, owner: Option<&str>) -> Tasks
         let path = layout.task(id);
         match folder.read(&path).and_then(|text| task::parse(&path, id, &text.unwrap_or_default())) {
             Ok(task) => {
-                let is_settled = platform::change_stamp(&file).0 < now.timestamp() - SETTLING_SECONDS;
+                let is_settled = platform::change_stamp(&file).0 < time::to_unix(now) - SETTLING_SECONDS;
                 learnt.extend(is_settled.then(|| encode(id, &file, task.as_ref())).flatten());
                 found.tasks.extend(task.filter(|task| owner.is_none_or(|owner| task.is_owned_by(owner))));
             }

@@ -1,10 +1,10 @@
 //! What a role did that no freeze recorded: its last commands and files, and snapshots. Local and bounded.
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, local, to_json};
 use crate::error::Result;
+use crate::time::{self, Time};
 
 const TRAIL_BYTES: u64 = 32 << 10;
 const STEPS_KEPT: usize = 40;
@@ -12,7 +12,7 @@ const SNAPSHOTS_KEPT: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
-    pub at: DateTime<Utc>,
+    pub at: Time,
     #[serde(flatten)]
     pub did: Did,
 }
@@ -26,7 +26,7 @@ pub enum Did {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub role: String,
     /// Such as "before compaction".
     pub when: String,
@@ -76,7 +76,7 @@ fn snapshot_paths(folder: &Folder) -> Vec<String> {
 }
 
 pub fn save_snapshot(folder: &Folder, snapshot: &Snapshot) -> Result<()> {
-    let path = local(&format!("snapshots/{}.{}.json", snapshot.at.format("%Y%m%dT%H%M%S"), snapshot.role));
+    let path = local(&format!("snapshots/{}.{}.json", time::second_digits(snapshot.at), snapshot.role));
     folder.put_record(&path, snapshot, false)?;
     snapshot_paths(folder).iter().skip(SNAPSHOTS_KEPT).for_each(|old| folder.discard(old));
     Ok(())

@@ -3,15 +3,15 @@
 //! A window's binding and its own notes are two files, so that a takeover from another window and
 //! the window's own hooks never overwrite each other.
 
-use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, local};
 use crate::error::Result;
 use crate::text;
+use crate::time::{Span, Time};
 
 /// After this long without a sign of life, `join` may take a window's role.
-pub const IDLE: TimeDelta = TimeDelta::minutes(10);
+pub const IDLE: Span = Span::minutes(10);
 const WINDOWS_KEPT: usize = 200;
 
 /// A host's session id, in a form that is safe as a file name.
@@ -22,7 +22,7 @@ pub struct WindowId(String);
 pub struct Binding {
     pub role: String,
     pub host: String,
-    pub since: DateTime<Utc>,
+    pub since: Time,
     pub superseded: bool,
 }
 
@@ -30,7 +30,7 @@ pub struct Binding {
 #[serde(default)]
 pub struct Notes {
     pub host: String,
-    pub last_seen: DateTime<Utc>,
+    pub last_seen: Time,
     pub ended: bool,
     /// The role that this terminal had before `/clear`, and the only one that it may ask for.
     pub former_role: Option<String>,
@@ -51,11 +51,11 @@ pub struct Holder {
 }
 
 impl Holder {
-    pub fn last_seen(&self) -> DateTime<Utc> {
+    pub fn last_seen(&self) -> Time {
         self.notes.last_seen.max(self.binding.since)
     }
 
-    pub fn is_live(&self, now: DateTime<Utc>) -> bool {
+    pub fn is_live(&self, now: Time) -> bool {
         !self.notes.ended && now - self.last_seen() < IDLE
     }
 }
@@ -134,9 +134,9 @@ pub fn seen(folder: &Folder) -> Vec<(WindowId, Notes)> {
 }
 
 /// The role of the window that a host has just cleared. No event links the two, but one ends as the other starts.
-pub fn just_cleared(folder: &Folder, host: &str, now: DateTime<Utc>) -> Option<String> {
+pub fn just_cleared(folder: &Folder, host: &str, now: Time) -> Option<String> {
     let just_ended = |(_, notes): &(WindowId, Notes)| {
-        notes.ended && notes.host == host && now - notes.last_seen < TimeDelta::seconds(10)
+        notes.ended && notes.host == host && now - notes.last_seen < Span::seconds(10)
     };
     let (id, notes) = seen(folder).into_iter().find(just_ended)?;
     id.binding(folder).map(|binding| binding.role).or(notes.former_role)

@@ -1,6 +1,5 @@
 //! What the board knows, and what each key does.
 
-use chrono::{DateTime, Utc};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::Result;
@@ -9,6 +8,7 @@ use crate::ops::resume::Resume;
 use crate::ops::status::{Overview, RoleOverview};
 use crate::ops::task::Shown;
 use crate::ops::{self, Context};
+use crate::time::Time;
 
 const OPERATIONS_READ: usize = 60;
 /// Operations that move neither work nor a gate.
@@ -17,7 +17,7 @@ const PAGE: usize = 10;
 
 pub struct App {
     pub(super) project: String,
-    pub(super) now: DateTime<Utc>,
+    pub(super) now: Time,
     pub(super) overview: Overview,
     pub(super) timeline: Vec<Entry>,
     /// Why the last refresh failed. The board is out of date while this is set.

@@ -163,7 +163,7 @@ fn warnings(app: &App, width: usize, most: usize) -> Lines {
 }
 
 /// `now`, `5m`, `3h`, `12d`.
-pub(super) fn short_age(elapsed: chrono::TimeDelta) -> String {
+pub(super) fn short_age(elapsed: crate::time::Span) -> String {
     match elapsed.num_minutes() {
         ..1 => "now".into(),
         minutes @ 1..120 => format!("{minutes}m"),

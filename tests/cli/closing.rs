@@ -113,21 +113,20 @@ fn a_close_that_is_killed_keeps_its_text() {
     assert_ne!(project.sh("handoff done --to reviewer --next 'Keep me'").code, 0);
     project.sh("handoff resume builder").says("Keep me");
     project.sh("handoff note Later").ok();
-    assert_eq!(project.sh("handoff resume --json").ok().field("next_action"), "Keep me");
+    project.sh("handoff resume builder").ok().says("with this next action: Keep me");
 }
 
 #[test]
-fn prep_narrows_the_gate_until_a_green_close_ends_it() {
+fn prep_narrows_the_gate_until_done_ends_it() {
     let project = checked("test -e docs/plan.md");
     project.sh("handoff prep --section docs/orders").ok();
     project.sh("handoff gate --path docs/plan.md").ok();
     project.sh("handoff gate --command 'npm install'").refused();
     project.sh("handoff freeze --next Plan").ok().says("Section: docs/orders");
     project.piped(&["freeze", "--from", "-"], b"next: Build\nmode: build\n").ok();
-    project.sh("handoff done --mode build").refused();
     project.sh("handoff gate --path src/main.rs").refused().says("mode: prep");
-    project.write("docs/plan.md", "");
-    project.sh("handoff done --mode build --next Build").ok();
+    // Were it to stay in prep, it could not make the check pass.
+    project.sh("handoff done --mode build --next Build").refused().says("Check failed");
     project.sh("handoff gate --path src/main.rs").ok();
 }
 

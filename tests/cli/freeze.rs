@@ -147,7 +147,7 @@ fn a_closed_gate_saves_the_freeze_but_hands_nothing_over() {
         .refused()
         .says("nothing was handed over");
     project.sh("handoff gate --role reviewer").refused();
-    assert_eq!(project.sh("handoff resume builder --json").field("next_action"), "Review it");
+    project.sh("handoff resume builder").says("The handover to reviewer was refused").says("Review it");
 }
 
 #[test]
@@ -197,7 +197,11 @@ fn the_reason_incident_pauses_and_misdirection_opens_an_incident() {
     let project = Project::solo();
     project.sh("handoff freeze --reason incident --next 'Rotate the key'").ok().says("Gate: CLOSED");
     project.sh("handoff unpause --yes").ok();
-    project.sh("handoff freeze --reason misdirection --next Stop").exits(2).says("--intended");
+    project
+        .sh("handoff freeze --reason misdirection --next Stop")
+        .exits(2)
+        .says("--intended")
+        .says("Gate: CLOSED");
     let id = project
         .sh("handoff freeze --reason misdirection --intended reviewer --next Stop --json")
         .ok()

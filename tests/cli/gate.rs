@@ -272,3 +272,16 @@ fn without_hooks_a_pasted_prompt_works_for_any_role_and_a_stale_one_is_answered(
         .says("older freeze")
         .says("Next action: Newer");
 }
+
+#[test]
+fn globs_and_links_lead_around_nothing_and_other_peoples_files_are_not_ours() {
+    let project = Project::solo();
+    project.write("tasks/todo.md", "Mine.\n");
+    project.write("handoff/README.md", "Mine.\n");
+    let commands = ["sed -i s/todo/done/ tasks/*", "sed -i s/todo/done/ tasks/*.md", "rm -rf tasks"];
+    assert!(commands.iter().all(|command| allows(&project, "builder", "--command", command)));
+    assert!(allows(&project, "builder", "--path", "handoff/README.md"));
+    project.sh("handoff task add Ours").ok();
+    assert!(commands.iter().all(|command| !allows(&project, "builder", "--command", command)));
+    assert!(!allows(&project, "coach", "--command", "ln -s ../src docs/s && echo hi > docs/s/a.rs"));
+}

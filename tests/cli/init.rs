@@ -61,6 +61,8 @@ fn a_dir_outside_the_project_is_refused() {
 #[test]
 fn a_local_project_never_shows_in_git() {
     let project = Project::repository();
+    project.write("AGENTS.md", "Tracked.\n");
+    project.commit("Instructions");
     project.sh("handoff init --local").ok();
     project.sh("handoff freeze --next Go --completed Started --lesson 'Start early'").ok();
     project.sh("handoff incident open --intended coach --actual builder --summary Oops").ok();

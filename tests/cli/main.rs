@@ -22,6 +22,7 @@ mod repair;
 mod resume;
 mod sharing;
 mod tasks;
+mod teamwork;
 mod templates;
 
 mod demo;

@@ -97,7 +97,12 @@ fn a_freeze_writes_what_the_command_line_writes() {
         ["--phase", "One"],
     ];
     by_command.handoff(&[&["freeze"], flags.as_flattened()].concat()).ok();
-    assert_eq!(by_tool.visible_files(), by_command.visible_files());
+    let files = |project: &Project| {
+        Vec::from_iter(
+            project.visible_files().into_iter().map(|(path, text)| (path, crate::support::unnamed(&text))),
+        )
+    };
+    assert_eq!(files(&by_tool), files(&by_command));
     assert_eq!(frozen["user_resumes_with"], "handoff resume reviewer --copy");
     assert_eq!(frozen.get("prompt"), None);
 }

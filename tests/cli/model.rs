@@ -90,6 +90,8 @@ fn step() -> impl Strategy<Value = Step> {
 struct Window {
     session: String,
     role: Option<Role>,
+    /// Its role before it was cleared.
+    former: Option<Role>,
     superseded: bool,
     live: bool,
 }
@@ -185,8 +187,12 @@ impl World {
             }
             Step::Clear(window) => {
                 project.hook(&self.windows[window].session, "SessionEnd", json!({ "reason": "clear" }));
-                let fresh =
-                    Window { session: format!("w{}", self.windows.len()), live: true, ..Window::default() };
+                let fresh = Window {
+                    session: format!("w{}", self.windows.len()),
+                    live: true,
+                    former: self.windows[window].role.or(self.windows[window].former),
+                    ..Window::default()
+                };
                 project.hook(&fresh.session, "SessionStart", json!({ "source": "clear" }));
                 let ended = std::mem::replace(&mut self.windows[window], fresh);
                 self.windows.push(Window { live: false, ..ended });
@@ -198,7 +204,8 @@ impl World {
                     .windows
                     .iter()
                     .any(|other| other.role == Some(role) && !other.superseded && other.live);
-                let escapes = self.solo && role != DEFAULT && self.board[DEFAULT] != "allowed";
+                let escapes = self.solo && role != DEFAULT && self.board[DEFAULT] != "allowed"
+                    || own.is_none() && self.windows[window].former.is_some_and(|former| former != role);
                 if (own.is_none() || own == Some(role) && superseded) && role != LEAD && !is_held && !escapes
                 {
                     self.bind(window, role);
@@ -207,7 +214,7 @@ impl World {
             Step::Freeze(window, to) => self.freeze(window, to),
             Step::Pause(window) => {
                 self.agent(window, "handoff pause").expect("anyone may pause");
-                self.paused |= self.garbled != Some(STATUS);
+                self.paused = true;
             }
             Step::Allow(window, role) => {
                 self.agent(window, &format!("handoff board allow {role} --role {LEAD}"));

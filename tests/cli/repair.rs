@@ -50,7 +50,7 @@ fn a_status_that_is_no_longer_ours_is_never_overwritten() {
     let theirs = "# User statuses\n\nOnline or away.\n";
     project.write("USER_STATUS.md", theirs);
     project.sh("handoff freeze --next Go").exits(1).says("USER_STATUS.md:1");
-    project.sh("handoff pause").exits(1).says("closed already");
+    project.sh("handoff pause").ok().says("kept in this clone");
     assert_eq!(project.read("USER_STATUS.md"), theirs);
     project.sh("handoff repair").ok();
     assert!(project.read("USER_STATUS.md").ends_with(theirs));
@@ -60,7 +60,7 @@ fn a_status_that_is_no_longer_ours_is_never_overwritten() {
 fn an_incident_opened_while_the_status_is_damaged_holds_after_repair() {
     let project = Project::solo();
     project.sh("rm USER_STATUS.md").ok();
-    project.sh("handoff incident open --intended coach --actual builder --summary S").exits(1);
+    project.sh("handoff incident open --intended coach --actual builder --summary S").ok();
     project.sh("handoff repair").ok();
     project.sh("handoff unpause --yes").refused().says("incident");
 }

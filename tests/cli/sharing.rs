@@ -197,3 +197,77 @@ fn one_role_frozen_in_two_clones_keeps_the_newer_action_and_both_sides_blockers(
         .says("Later blocker");
     assert!(project.mentions("handoff", "Earlier note") && project.mentions("handoff", "Later note"));
 }
+
+#[test]
+fn a_teammates_branch_lifts_no_pause_or_block_however_far_ahead_it_is() {
+    let project = committed();
+    let other = clone(&project);
+    other.sh("git checkout -q -b feat").ok();
+    for verb in ["block", "allow", "block"] {
+        other.sh(&format!("handoff freeze --next {verb}")).ok();
+        other.sh(&format!("handoff board {verb} coach --yes")).ok();
+    }
+    other.commit("Theirs");
+    project.sh("handoff pause").ok();
+    project.sh("handoff board block builder --yes").ok();
+    project.commit("Ours");
+    project.sh("git fetch -q ../clone feat:feat && git checkout -q feat").ok();
+    project.sh("handoff status").says("still count");
+    for step in [
+        "true",
+        "handoff board block reviewer --yes",
+        "handoff freeze --next More",
+        "git add -A && git commit -qm More && git checkout -q main",
+    ] {
+        project.sh(step).ok();
+        project.sh("handoff gate").refused().says("paused").says("builder is blocked");
+    }
+    project.sh("handoff unpause --yes").ok();
+    project.sh("handoff board allow builder --yes").ok();
+    project.sh("handoff gate").ok();
+}
+
+#[test]
+fn what_is_raised_during_a_conflict_outlasts_aborting_the_merge() {
+    let raisings = [
+        ("handoff pause", "paused"),
+        ("handoff incident open --intended coach --actual builder --summary S", "incident"),
+        ("handoff freeze --next Stop --reason incident --constraint 'No deploys'", "No deploys"),
+    ];
+    for (raise, kept) in raisings {
+        let project = committed();
+        for (side, name) in [(&clone(&project), "Theirs"), (&project, "Ours")] {
+            side.sh(&format!("handoff freeze --next {name}")).ok();
+            side.commit(name);
+        }
+        project.sh("git pull -q --no-rebase ../clone").exits(1);
+        project.sh(raise);
+        project.sh("git merge --abort").ok();
+        project.sh("handoff resume builder").refused().says(kept).never_says("conflict");
+        project.sh("handoff note Later").ok();
+        project.sh("rm -r .handoff && handoff resume builder").refused().says(kept);
+    }
+}
+
+#[test]
+fn another_worktree_hears_where_the_work_is_and_that_its_own_copy_is_ignored() {
+    let project = committed();
+    project.sh("git worktree add -q ../side").ok();
+    let side = project.cd("../side");
+    side.sh("handoff freeze --next Go").ok().never_says("another worktree");
+    project.sh("handoff resume").says(&format!("another worktree, {}", side.dir.display()));
+    side.edit("USER_STATUS.md", "status: active", "status: paused");
+    side.sh("handoff status").says("this worktree's USER_STATUS.md says paused");
+}
+
+#[test]
+fn we_create_no_branch_or_git_setting_and_commit_no_absolute_path() {
+    let project = Project::repository();
+    let of_git = || project.sh("git for-each-ref && cat .git/config").ok().stdout;
+    let before = of_git();
+    project.sh("handoff init").ok();
+    project.sh("handoff install claude codex gemini copilot opencode cursor --mcp").ok();
+    project.sh("handoff done --to reviewer --next Look --read \"$PWD/src/main.rs\"").ok();
+    assert_eq!(of_git(), before);
+    assert!(project.visible_files().iter().all(|(_, text)| !text.contains(project.dir.to_str().unwrap())));
+}

@@ -126,21 +126,14 @@ impl Project {
             format!("$ {line}\n{stdout}{stderr}{code}")
         };
         let scratch = self.scratch.path().canonicalize().unwrap();
-        let session = lines
-            .iter()
-            .map(shown)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .replace(scratch.to_str().unwrap(), "[scratch]");
-        // A stamp names the clone, which is another in each run.
-        let unnamed = |line: &str| {
-            if line.starts_with("<!-- handoff:revision ") {
-                "<!-- handoff:revision … -->\n".into()
-            } else {
-                line.to_owned()
-            }
-        };
-        session.split_inclusive('\n').map(unnamed).collect()
+        unnamed(
+            &lines
+                .iter()
+                .map(shown)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .replace(scratch.to_str().unwrap(), "[scratch]"),
+        )
     }
 
     /// Sends a Claude Code event, and gives the answer.
@@ -211,6 +204,18 @@ impl Project {
     pub fn mentions(&self, dir: &str, text: &str) -> bool {
         self.files(dir).iter().any(|(_, contents)| contents.contains(text))
     }
+}
+
+/// The text with no clones' names in its stamps, since they are others in each run.
+pub fn unnamed(text: &str) -> String {
+    let line = |line: &str| match line
+        .strip_prefix("<!-- handoff:revision ")
+        .and_then(|rest| rest.split_once(' '))
+    {
+        Some((revision, _)) => format!("<!-- handoff:revision {revision} … -->\n"),
+        None => line.into(),
+    };
+    text.split_inclusive('\n').map(line).collect()
 }
 
 pub fn run(command: &mut Command, stdin: &[u8]) -> Run {

@@ -6,6 +6,7 @@ use super::Record;
 use super::pointers::Plan;
 use crate::model::role::UNASSIGNED;
 use crate::ops::state::State;
+use crate::time;
 use crate::{render, text};
 
 /// With no topic the name ends in the freeze's id, so that two clones never choose the same one.
@@ -68,7 +69,7 @@ pub fn note(state: &State, record: &Record, plan: Option<&Plan>, aside: Option<&
     let values = json!({
         "title": text::clip(&title, 100),
         "role": plan.map(|plan| plan.role.clone()).or_else(|| state.role()).unwrap_or(UNASSIGNED.into()),
-        "at": record.at.format("%Y-%m-%d %H:%M UTC").to_string(),
+        "at": time::readable(record.at),
         "branch": record.work.branch,
         "commit": record.work.commit.as_ref().map(|commit| commit.get(..12)),
         "to": plan.and_then(|plan| plan.to.as_ref()),

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::mirror::{self, Values};
 use crate::model::Pointer;
 use crate::ops::state::State;
+use crate::time;
 
 type Format = fn(&str, Option<&str>, &Values) -> Result<String>;
 
@@ -34,7 +35,7 @@ pub fn update(state: &mut State, record: &Record, role: &str, pointer: &Pointer)
             files: &record.fields.files[..record.fields.files.len().min(20)],
             note: &pointer.resume_note,
             branch: &pointer.branch,
-            date: record.at.date_naive(),
+            date: time::day(record.at),
         };
         let text = state.files.read(path).and_then(|existing| format(path, existing.as_deref(), &values));
         let written = text.and_then(|text| state.files.write(path, text));

@@ -11,7 +11,6 @@ mod waiting;
 
 use std::thread;
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 pub use close::{Progress, done};
@@ -29,6 +28,7 @@ use crate::model::{Checked, FreezeFields};
 use crate::store::pending::Pending;
 use crate::store::windows::WindowId;
 use crate::store::{Folder, Location, Project};
+use crate::time::Time;
 use crate::{checks, secrets};
 
 /// A freeze as it was said, already redacted.
@@ -36,7 +36,7 @@ use crate::{checks, secrets};
 #[serde(default)]
 pub struct Record {
     pub id: String,
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub role: Option<String>,
     pub window: Option<WindowId>,
     /// The caller claimed a role that is not its own.

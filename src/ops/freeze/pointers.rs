@@ -1,7 +1,5 @@
 //! What a freeze makes of the earlier pointer: what carries forward, what is cleared, and who gets the work.
 
-use chrono::SecondsFormat;
-
 use super::close::RED;
 use super::{Record, tasks};
 use crate::error::{Error, Result};
@@ -9,6 +7,7 @@ use crate::model::role::{self, USER};
 use crate::model::{Checked, Mode, Permission, Pointer, Task, TaskStatus};
 use crate::ops::pick;
 use crate::ops::state::State;
+use crate::time;
 use crate::{store, text};
 
 const FILES_SHOWN: usize = 8;
@@ -159,7 +158,7 @@ fn stamped(record: &Record, earlier: Pointer) -> Pointer {
         decisions: fields.decisions,
         files,
         from: String::new(),
-        updated: record.at.to_rfc3339_opts(SecondsFormat::Secs, true),
+        updated: time::to_second(record.at),
         freeze: record.id.clone(),
         branch: record.work.branch.clone().unwrap_or_default(),
         commit: record.work.commit.clone().unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use super::Record;
 use crate::model::role;
-use crate::model::{Checked, Pointer, Task};
+use crate::model::{Checked, Permission, Pointer, Task};
 use crate::ops::state::State;
 use crate::ops::{pick, task};
 use crate::text;
@@ -77,12 +77,16 @@ pub fn after_close(
     closed: Option<&Task>,
     hands_over: bool,
 ) -> String {
+    let board = state.board().unwrap_or_default();
+    let waits_for_its_turn = |task: &Task| {
+        board.permission(task.owner.as_ref().unwrap_or(&state.config.default_role)) == Permission::Waiting
+    };
     match task {
         Some(task) if hands_over => format!("Take over task {}: {}", task.id, task.title),
         Some(task) if task.next_action.is_empty() => format!("Start task {}: {}", task.id, task.title),
         Some(task) => task.next_action.clone(),
         None if hands_over => "Take over the finished work".into(),
-        None => match task::ready_for(state, closed, |_| true) {
+        None => match task::ready_for(state, closed, waits_for_its_turn) {
             Some(Task { id, title: about, owner, .. }) => {
                 let owner = owner.unwrap_or(state.config.default_role.clone());
                 format!(

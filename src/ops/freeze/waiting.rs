@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::Record;
@@ -17,11 +16,12 @@ use crate::store::history::Operation;
 use crate::store::pending::{self, Pending};
 use crate::store::{Folder, Project, Writer, history, local};
 use crate::text;
+use crate::time::Time;
 
 /// A freeze that went to the archive and left the pointer as it was.
 #[derive(Serialize, Deserialize)]
 pub struct SetAside {
-    pub at: DateTime<Utc>,
+    pub at: Time,
     pub path: String,
     pub next: String,
 }

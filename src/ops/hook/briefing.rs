@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::ops::resume;
 use crate::ops::state::State;
 use crate::store::windows::Notes;
+use crate::time;
 use crate::{render, text};
 
 /// Changes when the window's action, verdict or constraints do.
@@ -45,7 +46,7 @@ pub fn brief(state: &State, bound: Option<&str>) -> String {
     let gate = state.gate();
     let age = |role: &String| {
         let at = state.pointer(role).ok().filter(|pointer| pointer.is_frozen())?.updated_at()?;
-        Some(format!("{role} ({})", text::age(state.context.now - at)))
+        Some(format!("{role} ({})", time::age(state.context.now - at)))
     };
     let values = json!({
         "bound": bound,

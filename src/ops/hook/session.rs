@@ -1,7 +1,5 @@
 //! Every event but the gate's: keeps the window's notes, and says what it has yet to hear.
 
-use chrono::TimeDelta;
-
 use super::work::{leave_trail, snapshot};
 use super::{Hook, briefing, context_watch, is_plain_read, prompt};
 use crate::error::Result;
@@ -11,6 +9,7 @@ use crate::ops::freeze::is_any_waiting;
 use crate::ops::state::State;
 use crate::ops::transaction::write_in;
 use crate::store::windows::{self, Notes};
+use crate::time::Span;
 
 pub(super) fn follow(hook: &Hook, what: &What) -> Result<Answer> {
     let Hook { context, project, window, .. } = hook;
@@ -35,7 +34,7 @@ pub(super) fn follow(hook: &Hook, what: &What) -> Result<Answer> {
     }
     let answer = if hook.event.subagent { Answer::Nothing } else { answer(hook, &state, what, &mut notes)? };
     notes.ended = *what == What::End && !hook.event.subagent;
-    if before.as_ref() != Some(&notes) || context.now - notes.last_seen > TimeDelta::seconds(30) {
+    if before.as_ref() != Some(&notes) || context.now - notes.last_seen > Span::seconds(30) {
         notes.last_seen = context.now;
         // Unsaved notes only mean that something is said twice.
         let _ = window.save_notes(folder, &notes);

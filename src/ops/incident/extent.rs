@@ -1,11 +1,10 @@
 //! What a misdirected role may have done: its operations, and the project files changed meanwhile.
 
-use chrono::{DateTime, TimeDelta, Utc};
-
 use crate::error::{Error, Result};
 use crate::git;
 use crate::ops::state::{State, in_repo};
 use crate::store::history::{self, Operation};
+use crate::time::{self, Span, Time};
 
 const FILES_LISTED: usize = 100;
 
@@ -17,10 +16,10 @@ pub struct Extent {
     pub files: Vec<String>,
 }
 
-fn age(text: &str) -> Option<TimeDelta> {
+fn age(text: &str) -> Option<Span> {
     let units = [('m', 60), ('h', 3600), ('d', 86400)];
     units.iter().find_map(|(unit, seconds)| {
-        TimeDelta::try_seconds(i64::from(text.strip_suffix(*unit)?.parse::<u16>().ok()?) * seconds)
+        Span::try_seconds(i64::from(text.strip_suffix(*unit)?.parse::<u16>().ok()?) * seconds)
     })
 }
 
@@ -37,11 +36,11 @@ pub fn of(state: &State, actual: &str, since: Option<&str>) -> Result<Extent> {
             .is_some_and(|to| to == actual || operation.by == actual && operation.verb != "resolve")
     };
     // Each gives the words, the last operation that is not in doubt, the time, and the commit.
-    let (words, after, at, commit): (String, u64, Option<DateTime<Utc>>, _) = match (since, numbered, time) {
+    let (words, after, at, commit): (String, u64, Option<Time>, _) = match (since, numbered, time) {
         (_, Some(operation), _) => {
             (format!("operation {}", operation.id), operation.id, Some(operation.at), None)
         }
-        (_, _, Some(time)) => (time.format("%Y-%m-%d %H:%M UTC").to_string(), 0, Some(time), None),
+        (_, _, Some(time)) => (time::readable(time), 0, Some(time), None),
         (Some(revision), ..) => {
             let unknown = || {
                 Error::usage(format!(

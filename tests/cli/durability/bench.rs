@@ -36,7 +36,11 @@ pub fn visible(image: &Image) -> BTreeMap<&Path, &[u8]> {
 pub fn differences(a: &Image, b: &Image) -> Vec<PathBuf> {
     let (a, b) = (visible(a), visible(b));
     let only_in_b = b.keys().filter(|path| !a.contains_key(*path));
-    a.keys().chain(only_in_b).filter(|path| a.get(*path) != b.get(*path)).map(PathBuf::from).collect()
+    let text =
+        |bytes: Option<&&[u8]>| bytes.map(|bytes| crate::support::unnamed(&String::from_utf8_lossy(bytes)));
+    let differs =
+        |path: &&&Path| a.get(**path) != b.get(**path) && text(a.get(**path)) != text(b.get(**path));
+    a.keys().chain(only_in_b).filter(differs).map(PathBuf::from).collect()
 }
 
 /// The files below `dir` that hold `text`.
