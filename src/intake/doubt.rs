@@ -23,11 +23,13 @@ const TOPICS: &str = "status|current status|state|current state|context|backgrou
     prerequisites|rules|constraints|blocked|blockers|known issues|what works|what was done|already done|so far|\
     estado|estado actual|contexto|nota|stand|hinweis|статус|контекст|背景|现状|状态|注意|現状|현황|배경";
 const FINISHED: &str = "done|complete|completed|finished|merged|shipped|resolved|cancelled|dropped|obsolete|superseded|\
-    hecho|completado|feito|concluido|fait|termine|erledigt|fatto|tehtud|tamamlandı|готово|сделано|выполнено|\
+    hecho|completad*|terminad*|feito|concluid*|fait|termine|erledigt|abgeschlossen|fatto|completato|\
+    tehtud|tamamlandi|zrobione|gotowe|selesai|xong|готово|сделано|выполнен*|завершен*|виконано|зроблено|\
     已完成|完成|完了|済|완료";
 /// A sentence that opens with one of these has a subject, so it is no order.
 const SUBJECTS: &str = "the|this|these|those|it|there|everything|both|our";
-const DENIALS: &str = "no|none|nothing|nada|ninguna|nenhuma|aucune|rien|keine|nichts|нет|ничего|yok";
+const DENIALS: &str = "no|none|nothing|nada|ninguna|nenhuma|aucune|\
+    ninguno|nenhum|aucun|rien|keine|nichts|nessun*|niente|geen|brak|нет|ничего|немає|нічого|yok";
 const UNSPACED_DENIALS: [&str; 7] = ["없음", "없다", "없습니다", "なし", "ありません", "暂无", "暫無"];
 const ALTERNATIVES: &str = "or|alternatively|otherwise|oder|ou|или|或者|または|또는";
 

@@ -6,13 +6,14 @@ use super::field::Field;
 use super::import::Draft;
 use super::items::{Item, Shape, bullet, indent, is_placeholder, is_rule, looks_like_path};
 use super::label::{Label, Style, is_closing_tag, label_at};
-use super::vocabulary::{field_named, fold, is_among, mentions};
+use super::vocabulary::{field_named, fold, is_among, mentions, strength};
 use super::{Format, log, next_action, step, template};
 use crate::mirror::lines::{Kind, Line, front_matter};
 
 const STALE: &str = "previous|prior|earlier|old|older|archive|archived|superseded|obsolete|outdated|stale|history|\
     historical|template|example|examples|anterior|historico|архив|历史|已过期|作废|過去|이전";
 const CURRENT: &str = "current|status|state|now|latest|summary|snapshot|tl dr|continuity|resume|where we are|\
+    where things stand|left off|at a glance|\
     estado|etat|stand|статус|当前|目前|現在|현재";
 
 /// What the headings above a label say about it.
@@ -21,6 +22,8 @@ pub struct Context {
     pub is_stale: bool,
     /// Before any section, or in one about the present.
     pub is_current: bool,
+    /// Its heading is part of a section on one subject, so it does not speak for the whole file.
+    pub is_local: bool,
     /// The heading of the log entry that it is in, by line index.
     pub log_entry: Option<usize>,
 }
@@ -153,7 +156,10 @@ impl<'a> Outline<'a> {
                 has_title = true;
                 above.retain(|&(outer, _)| outer < level);
                 let outer = above.last().map_or(top, |&(_, context)| context);
-                above.push((level, if is_title { top } else { inside(outer, lines[index].text, index) }));
+                above.push((
+                    level,
+                    if is_title { top } else { inside(outer, label, lines[index].text, index) },
+                ));
             }
             let context = above.last().map_or(top, |&(_, context)| context);
             sections.push(Section { label, index, context, is_title, in_front_matter });
@@ -222,14 +228,17 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn inside(outer: Context, heading: &str, index: usize) -> Context {
+fn inside(outer: Context, label: Label, heading: &str, index: usize) -> Context {
     let heading = &heading[..heading.floor_char_boundary(200)];
     let words = fold(heading);
     let is_current = mentions(&words, CURRENT);
     let is_entry = log::stamp(heading) != (None, None);
+    // In `Next: drop the old template`, the words after the label are about the work.
+    let is_step = strength(label.name).is_some() && step::is_order(label.value);
     Context {
-        is_stale: outer.is_stale || mentions(&words, STALE),
+        is_stale: outer.is_stale || mentions(&if is_step { fold(label.name) } else { words }, STALE),
         is_current,
+        is_local: !outer.is_current,
         log_entry: outer.log_entry.or(is_entry.then_some(index)),
     }
 }

@@ -1,6 +1,8 @@
 //! The shapes of a label: `Label:`, `**Label:**`, `**Label**:`, a heading, a table row or a `<tag>`.
 
+use super::field::Field;
 use super::items::{bullet, cells, indent, is_rule};
+use super::vocabulary::field_named;
 use crate::mirror::lines::Line;
 
 const MAX_NAME: usize = 120;
@@ -53,8 +55,16 @@ pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
         None if is_underlined && stands_alone && unmarked == text && (1..MAX_NAME).contains(&text.len()) => {
             Some(label(Style::Heading(if below.starts_with('=') { 1 } else { 2 }), (text, "")))
         }
+        None if stands_alone && unmarked == text && is_bare_label(text) => {
+            Some(label(Style::Inline, (text, "")))
+        }
         None => None,
     }
+}
+
+/// `Next steps` on a line of its own, as plain-text notes have it.
+fn is_bare_label(text: &str) -> bool {
+    text.len() < 40 && text.contains(' ') && !text.ends_with('.') && field_named(text) == Some(Field::Next)
 }
 
 pub fn heading(text: &str) -> Option<(usize, &str)> {

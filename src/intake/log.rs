@@ -7,6 +7,8 @@ use super::vocabulary::{fold, mentions};
 /// A heading with one of these speaks for the whole file, not just for its own entry.
 const REPLACES: &str = "latest|addendum|supersedes|最新|최신";
 
+const HEAD_LINES: usize = 12;
+
 /// A date as `YYYYMMDD`, and the number of a session.
 type Stamp = (Option<u32>, Option<u32>);
 
@@ -55,6 +57,14 @@ impl Log {
             }
             _ => false,
         })
+    }
+
+    /// Whether the file's head is dated no earlier than any entry, so that what stands outside the log is kept up.
+    pub fn is_only_a_record(&self) -> bool {
+        let first = self.entries.first().map_or(0, |(line, _)| *line);
+        let head = self.dates.first().filter(|(line, _)| *line < first.min(HEAD_LINES));
+        let newest = self.entries.iter().filter_map(|(_, (date, _))| *date).max();
+        head.zip(newest).is_some_and(|((_, head), newest)| *head >= newest)
     }
 
     /// Outside any entry, a section is replaced by a later-dated handoff that was appended below it.

@@ -7,7 +7,7 @@ use super::doubt::is_shared;
 use super::field::Field;
 use super::free_form::{Context, Outline, date_in};
 use super::import::Draft;
-use super::items::{Item, Shape, nothing};
+use super::items::{Item, Shape, bullet, nothing};
 use super::label::{Label, Style, heading};
 use super::log::Log;
 use super::step::{MAX_LENGTH, OPTIONS, first_step, is_date, is_done, is_group, is_order, tidy};
@@ -64,6 +64,10 @@ impl Offer {
         }
     }
 
+    fn is_local(&self) -> bool {
+        self.is_prominent && self.context.is_local && self.context.log_entry.is_none()
+    }
+
     fn agrees_with(&self, other: &Self) -> bool {
         let folded = |offer: &Self| offer.step.as_ref().map(|step| format!(" {} ", fold(&step.text)));
         match (folded(self), folded(other)) {
@@ -110,10 +114,10 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
     for offer in &mut offers {
         offer.context.is_stale |= log.has_overtaken(&outline.sections[offer.section]);
     }
-    offers.sort_by_key(|offer| std::cmp::Reverse(offer.rank()));
+    offers.sort_by_key(|offer| std::cmp::Reverse((offer.rank(), !offer.is_local())));
     let has_label = offers.first().is_some_and(|best| best.rank() > 0);
     let chosen = if has_label {
-        offers.first().filter(|best| is_clear(best, &offers[1..]))
+        offers.first().filter(|best| is_clear(best, &offers[1..], &log))
     } else {
         let mut open = offers.iter().filter(|offer| !offer.context.is_stale && offer.may_stand_in);
         open.next().filter(|_| open.next().is_none())
@@ -142,12 +146,13 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
     }
 }
 
-fn is_clear(best: &Offer, others: &[Offer]) -> bool {
+fn is_clear(best: &Offer, others: &[Offer], log: &Log) -> bool {
+    let is_above_log =
+        best.context.log_entry.is_none() && (best.context.is_current || log.is_only_a_record());
     let is_rival = |other: &Offer| {
-        let is_logged = |offer: &Offer| offer.context.log_entry.is_some();
-        let in_other_entry = other.context.log_entry != best.context.log_entry
-            && (is_logged(best) || !best.context.is_current);
-        let is_close = other.rank() == best.rank() || (best.rank() < 4 && other.rank() > 0);
+        let in_other_entry = other.context.log_entry != best.context.log_entry && !is_above_log;
+        let is_narrower = other.is_local() && !best.is_local();
+        let is_close = (other.rank() == best.rank() && !is_narrower) || best.rank() < 4;
         other.rank() > 0 && (is_close || in_other_entry) && !other.agrees_with(best)
     };
     !best.is_doubtful && !others.iter().any(is_rival)
@@ -200,7 +205,12 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         || (is_heading && is_done(section.label.value))
         || label.name.contains("~~")
         || (!is_exact && !section.is_prominent() && !words.starts_with("next"));
-    let is_numbered = items.first().is_some_and(|first| first.shape == Shape::Numbered);
+    let is_numbered = items
+        .iter()
+        .find(|item| item.shape != Shape::Heading || !is_group(&fold(&item.text)))
+        .is_some_and(|first| {
+            first.shape == Shape::Numbered || (first.shape == Shape::Heading && bullet(&first.text).is_some())
+        });
     let lists_orders = items.first().is_some_and(|first| first.is_listed() && is_order(&first.text));
     if section.is_title && (strength <= Strength::Loose || !is_exact) && !is_numbered && !lists_orders {
         return None;
@@ -210,7 +220,8 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         |words: &str| mentions(words, IN_ORDER) || ORDER.iter().any(|word| words.contains(word));
     let says_order = |item: &Item| item.shape == Shape::Paragraph && mentions(&fold(&item.text), TOP_DOWN);
     let says_order_first = items.first().is_some_and(says_order);
-    let is_ordered = is_heading && ((is_numbered && names_order(&fold(lines[0].text))) || says_order_first);
+    let is_ordered =
+        section.is_prominent() && ((is_numbered && names_order(&fold(lines[0].text))) || says_order_first);
     if items.len() > 1 && items[1].shape != Shape::Paragraph && says_order_first {
         items.remove(0);
     }
@@ -243,8 +254,8 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
             let is_source = |item: &Item| item.line == step.line && tidy(&item.text) == step.text;
             items.iter().any(|item| is_source(item) && !matches!(item.shape, Shape::Heading | Shape::Code))
         });
-    let comes_first =
-        is_numbered || (words.split(' ').any(|word| word == "next") && words.split(' ').count() <= 4);
+    let comes_first = (is_numbered && !section.context.is_local)
+        || (words.split(' ').any(|word| word == "next") && words.split(' ').count() <= 4);
     let may_stand_in = is_heading
         && comes_first
         && !is_doubtful

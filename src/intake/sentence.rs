@@ -3,7 +3,7 @@
 use super::free_form::Outline;
 use super::items::{Item, is_placeholder, items};
 use super::log::Log;
-use super::step::MAX_LENGTH;
+use super::step::{MAX_LENGTH, is_order};
 use super::vocabulary::{fold, mentions};
 use crate::mirror::lines::Kind;
 
@@ -16,7 +16,7 @@ const HEDGES: &str = "if|when|once|after|whether|or|either|not|probably|maybe|un
 
 pub struct Sentence {
     pub step: Item,
-    /// It opens with "The next step is", hedges nothing and stands in no outdated section.
+    /// It opens with "The next step is" or ends a status with "Next:", hedges nothing and stands in no outdated section.
     pub is_plain: bool,
 }
 
@@ -33,8 +33,13 @@ pub fn find(outline: &Outline, log: &Log) -> Vec<Sentence> {
         step.text.truncate(step.text.find(". ").map_or(step.text.len(), |end| end + 1));
         let opening = fold(lower[..at].rsplit(". ").next().unwrap_or_default());
         let section = outline.sections[..outline.sections.partition_point(|it| it.index <= index)].last();
-        let is_plain = STATES.contains(cue)
-            && matches!(&*opening, "the" | "the immediate" | "the very")
+        let is_stated =
+            STATES.contains(cue) && matches!(&*opening, "" | "the" | "the immediate" | "the very");
+        let ends_a_status = HINTS.contains(cue)
+            && lower[..at].trim_end_matches(['*', ' ']).ends_with('.')
+            && section.is_some_and(|section| section.context.is_current)
+            && is_order(&step.text);
+        let is_plain = (is_stated || ends_a_status)
             && step.text.len() <= MAX_LENGTH
             && !step.text.ends_with(':')
             && !mentions(&fold(&step.text), HEDGES)

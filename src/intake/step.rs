@@ -7,7 +7,7 @@ use super::vocabulary::{self, Strength, fold, is_among, mentions};
 pub const MAX_LENGTH: usize = 1500;
 pub const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|choose one|\
     one of|any of|no particular order|any order|future|later|someday|long term|choose from|pick from|pick any|choices|alternatives|nice to have|\
-    optionen|opzioni|варианты|secenekler|選択肢|opcional|opciones|opcoes|posibles|\
+    optionen|moglich*|possive*|possibil*|facultati*|возможн*|опционально|opzioni|варианты|secenekler|選択肢|opcional|opciones|opcoes|posibles|\
     候选|可选|候補|후보";
 const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|\
     jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|monday|tuesday|wednesday|thursday|friday|saturday|sunday|\
@@ -22,7 +22,12 @@ const VERBS: &str = "add|address|apply|ask|build|check|clean|commit|complete|con
     verify|wire|write|analyze|audit|begin|call|capture|change|choose|collect|compare|convert|copy|determine|do|draft|\
     edit|ensure|evaluate|execute|expand|explore|export|extract|find|follow|handle|identify|inspect|keep|launch|look|\
     monitor|open|optimize|pick|plan|polish|pull|put|read|rebase|record|rename|reproduce|research|restart|restore|\
-    resume|retry|rotate|send|split|switch|take|tell|try|tune|turn|upload|use|wait|watch";
+    resume|retry|rotate|send|split|switch|take|tell|try|tune|turn|upload|use|wait|watch|\
+    adjust|align|assess|attach|await|backfill|benchmark|bring|bump|clear|clone|close|compile|conduct|consolidate|cut|\
+    develop|diagnose|disable|discuss|download|drop|eliminate|enforce|enhance|establish|expose|fetch|fill|flip|\
+    gather|give|go|harden|hook|import|initialize|introduce|land|load|obtain|paste|perform|populate|proceed|produce|\
+    promote|prove|provide|provision|recheck|reconcile|redeploy|reduce|refine|refresh|regenerate|register|repair|\
+    repeat|retest|revert|revisit|scaffold|select|setup|simplify|sync|tighten|trace|train|translate|triage|trigger";
 
 /// Whether the text opens with an English imperative.
 pub fn is_order(text: &str) -> bool {
@@ -103,8 +108,9 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
                 if cells.iter().any(|cell| is_done(cell)) {
                     continue;
                 }
-                let mut worded = cells.iter().map(|cell| tidy(cell)).filter(|cell| cell.chars().count() > 10);
-                step.text = worded.next().unwrap_or(text).into();
+                let is_worded =
+                    |cell: &&str| cell.chars().count() > 10 && (is_order(cell) || !is_group(&fold(cell)));
+                step.text = cells.iter().map(|cell| tidy(cell)).find(is_worded).unwrap_or(text).into();
             }
             _ => {}
         }

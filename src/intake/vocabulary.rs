@@ -1,4 +1,5 @@
 //! What labels mean, in many languages. Phrases are compared after [`fold`], and listed in that form.
+//! In a list that is searched with [`is_among`] or [`mentions`], a final `*` stands for any ending.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -83,68 +84,71 @@ const FIELDS: [(Field, &str); 20] = [
     (Field::Prompt, "notes"),
 ];
 
-const ACTION: &str = "next action|next step|next task|next move|next command|next thing|next thing to do|\
-    next slice|next work item|next priority|do next|do this next|resume with|resume action|\
-    first action|first thing to do|first thing next session|first step next session|first task next session|\
-    proximo paso|siguiente paso|siguiente accion|proxima accion|siguiente tarea|proxima tarea|proximo passo|\
-    proxima acao|proxima tarefa|proxima etapa|prochaine etape|prochaine action|prochaine tache|\
-    nachster schritt|naechster schritt|nachste aufgabe|nachste aktion|prossimo passo|prossima azione|\
-    volgende stap|nasta steg|neste steg|næste skridt|seuraava askel|nastepny krok|dalsi krok|\
-    kovetkezo lepes|urmatorul pas|pasul urmator|sonraki adım|sıradaki adım|sıradaki is|\
-    следующий шаг|следующее действие|следующая задача|наступний крок|επόμενο βήμα|الخطوة التالية|הצעד הבא|\
-    下一步|下一个任务|下次第一步|下一动作|次のアクション|次の一手|次の一歩|次のタスク|次にやること|次にすること|\
-    다음 행동|다음 액션|다음 작업|다음 할 일|다음 할일|다음에 할 일|buoc tiep theo|viec tiep theo|ขั้นตอนถัดไป|अगला कदम|\
-    jargmine samm|jargmine ulesanne|jargmine tegevus|sonraki gorev|sıradaki gorev|bir sonraki adım|nakamais solis|\
-    kitas zingsnis|seuraava tehtava|seuraava vaihe|nasta uppgift|næste trin|neste oppgave|volgende taak|volgende actie|\
-    nastepne zadanie|kolejny krok|dalsi ukol|ďalsi krok|sljedeci korak|sledeci korak|naslednji korak|следећи корак|\
-    следваща стъпка|наступне завдання|proper pas|seguent pas|prossimo compito|langkah seterusnya|tugas berikutnya|\
-    گام بعدی|قدم بعدی|পরবর্তী ধাপ";
+/// Most labels pair one of these with one of [`NOUNS`], in either order.
+const NEXT: &str = "next|proximo*|proxima|proximas|siguiente*|seguinte*|prochain*|suivant*|nachst*|naechst*|\
+    prossim*|successivo|successivi|volgend*|nasta|neste|næste|seuraav*|jargmi*|nakam*|kitas|kiti|nastepn*|\
+    kolejn*|dalsz*|dalsi|kovetkezo|urmat*|sljedec*|sledec*|naslednj*|propers|seguent*|sonraki|\
+    siradaki|следующ*|ближайш*|дальнейш*|наступн*|подальш*|следващ*|следећ*|επόμεν*|selanjutnya|berikut*|\
+    lanjutan|seterusnya|tiep theo|ke tiep|التالي*|القادم*|הבא*|بعدی|अगल*|পরবর্তী|ถัดไป|ต่อไป|下一步|下一个|\
+    下一個|下一|下个|下個|下次|下步|接下来|接下來|后续|後續|次の|次に|次回の|次回|ネクスト|다음에|다음";
 
-const STEPS: &str = "next|next steps|next actions|next tasks|next up|up next|what s next|whats next|what next|\
-    what is next|what comes next|what to do next|to do next|todo next|next todo|next moves|next work|\
-    next priorities|next commands|now next|proximos pasos|siguientes pasos|proximas acciones|siguiente|que sigue|\
-    lo que sigue|proximos passos|proximas acoes|proximas etapas|proximo|a seguir|prochaines etapes|\
-    prochaines actions|nachste schritte|naechste schritte|als nachstes|prossimi passi|volgende stappen|\
-    nastepne kroki|kolejne kroki|dalsi kroky|seuraavaksi|kovetkezo lepesek|pasii urmatori|sonraki adımlar|\
-    sıradaki adımlar|sıradaki|следующие шаги|следующие действия|первые шаги|馬上要做的事|马上要做的事|\
-    что дальше|дальше|что делать дальше|наступні кроки|що далі|\
-    επόμενα βήματα|الخطوات التالية|הצעדים הבאים|接下来|接下來|后续步骤|後續步驟|次のステップ|次の作業|次回やること|\
-    ネクストアクション|다음 단계|다음|langkah selanjutnya|langkah berikutnya|tiep theo|ขั้นตอนต่อไป|\
-    jargmised sammud|jargmised ulesanded|jargmiseks|sırada|sırada ne var|sonraki isler|sıradaki isler|nakamie soļi|\
-    kiti zingsniai|seuraavat askeleet|seuraavat vaiheet|nastepne zadania|co dalej|dalsze kroki|ďalsie kroky|\
-    sljedeci koraci|sledeci koraci|naslednji koraki|следващи стъпки|ближайшие шаги|дальнейшие шаги|propers passos|\
-    seguents passos|urmatorii pasi|prossime azioni|etapes suivantes|nachste aufgaben|wie geht es weiter|vervolgstappen|\
-    cac buoc tiep theo|مراحل بعدی|अगले कदम";
+const ONE_STEP: &str = "action|step|task|move|command|thing|thing to do|slice|work item|priority|paso|\
+    accion|tarea|passo|acao|tarefa|etapa|etape|tache|schritt|aufgabe|aktion|azione|compito|stap|taak|actie|\
+    steg|uppgift|skridt|trin|oppgave|askel|tehtava|vaihe|samm|ulesanne|tegevus|solis|zingsnis|krok|zadanie|\
+    ukol|lepes|pas|pasul|korak|adim|gorev|шаг|действие|задача|крок|дія|завдання|стъпка|корак|βήμα|tugas|\
+    tindakan|buoc|viec|الخطوة|הצעד|گام|قدم|कदम|ধাপ|ขั้นตอน|步|第一步|任务|任務|动作|動作|行动|行動|\
+    アクション|一手|一歩|タスク|やること|すること|やるべきこと|행동|액션|작업|할 일|할일|할 것|해야 할 일";
+const STEPS: &str = "actions|steps|tasks|moves|commands|priorities|work|todo|todos|to do|up|pasos|acciones|\
+    tareas|trabajo|passos|acoes|tarefas|etapas|trabalho|etapes|taches|schritte|aufgaben|passi|\
+    azioni|attivita|stappen|taken|askeleet|vaiheet|sammud|ulesanded|soļi|zingsniai|kroki|kroky|zadania|\
+    lepesek|pasi|pasii|koraci|koraki|passos|adimlar|gorevler|isler|шаги|действия|задачи|план|кроки|дії|\
+    стъпки|βήματα|langkah|langkah langkah|pekerjaan|cong viec|nhiem vu|الخطوات|المهام|הצעדים|צעדים|مراحل|\
+    งาน|步骤|步驟|工作|计划|計劃|計畫|建议|建議|要做*|做什么|ステップ|作業|手順|予定|단계|스텝|계획|과제";
+const SESSION: &str = "session|time|agent|goal|objective|focus|sesion|objetivo|sessao|objectif|sitzung|\
+    ziel|sessione|obiettivo|sessie|sessio|sessioon|sesja|oturum|сессия|цель|сесія|sesi|phien|继续|繼續|\
+    会话|會話|目标|目標|セッション|세션|목표";
+const STAGE: &str = "phase|milestone|fase|hito|этап|фаза|етап|阶段|階段|フェーズ";
+const NOUNS: [(Strength, &str); 4] = [
+    (Strength::Action, ONE_STEP),
+    (Strength::Steps, STEPS),
+    (Strength::Loose, SESSION),
+    (Strength::Backlog, STAGE),
+];
+/// In a longer label, these name work too.
+const WORK: &str = "plan|item|items|job|do|objective|target|increment|sequence|ticket|mission|mision|\
+    missao|sequencia|作る";
 
-const LOOSE: &str = "next session|next time|next agent|resume here|resume point|resume from|start here|\
-    start with|continue here|continue with|pick up here|where to pick up|where to resume|where to start|continue from here|resume from here|pick up from here|where to continue|\
-    next goal|next objective|next focus|proxima sesion|siguiente sesion|para retomar|proxima sessao|\
-    prochaine session|nachste session|nachste sitzung|prossima sessione|volgende sessie|следующая сессия|\
-    下次继续|下次会话|次回|次のセッション|다음 세션|jargmine sessioon|sonraki oturum|nastepna sesja|nasta session|seuraava sessio|\
-    наступна сесія|sesi berikutnya|phien tiep theo";
-
-const BACKLOG: &str = "remaining|remaining work|remaining tasks|work remaining|what s left|what remains|todo|\
-    todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|outstanding|\
-    outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|how to resume|\
-    to resume|how to continue|resume instructions|next phase|next milestone|следующий этап|\
-    pendiente|pendientes|pendencias|\
-    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|to finish|left to do|still to do|still open|not done|not yet done|what is left|lo que falta|offene punkte|da fare|осталось|что осталось|\
-    待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일|\
-    yapılacaklar|kalan isler|tegemata|do zrobienia|att gora|te doen|teendok";
-
-/// A label that puts one of these with one of [`WORK`] is about what is next, whatever else it says.
-const NEXT_WORDS: &str = "next|proximo|proxima|proximos|proximas|siguiente|siguientes|prochain|prochaine|prochains|\
-    prochaines|nachste|nachster|nachstes|prossimo|prossima|prossimi|следующий|следующая|следующие|следующей|selanjutnya|\
-    berikutnya|다음|下一|下次|下个|接下来|次に|次の|次回";
-const WORK: &str = "step|steps|action|actions|task|tasks|work|slice|plan|move|moves|item|items|priority|priorities|job|\
-    todo|do|objective|target|increment|sequence|ticket|paso|pasos|tarea|tareas|trabajo|passo|passos|tarefa|tarefas|\
-    trabalho|mission|mision|missao|\
-    sequencia|etape|etapes|schritt|schritte|aufgaben|шаг|шаги|задача|задачи|план|작업|할 일|할일|할 것|단계|\
-    任务|工作|计划|步骤|要做|作業|タスク|やること|作る|手順";
+// Labels that are no such pair.
+const DO_THIS: &str = "do next|do this next|resume with|resume action|first action|first thing to do|\
+    first thing next session|first step next session|first task next session|下一步";
+const WHAT_NEXT: &str = "next|what s next|whats next|what next|what is next|what comes next|\
+    what to do next|what to build next|what to work on next|what needs to happen next|what to do now|\
+    now next|siguiente|que sigue|lo que sigue|lo siguiente|que hacer ahora|proximo|a seguir|\
+    o que vem a seguir|o que fazer agora|la suite|et ensuite|a faire ensuite|als nachstes|weiteres vorgehen|weitere schritte|\
+    wie geht es weiter|wie es weitergeht|cosa fare dopo|cosa fare adesso|vervolgstappen|seuraavaksi|\
+    jargmiseks|co dalej|sirada|siradaki|siradaki is|sirada ne var|первые шаги|дальше|далее|что дальше|что делать дальше|далі|\
+    що далі|selanjutnya|berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
+const RESUME: &str = "resume here|resume point|resume from|resume at|resume from here|start here|\
+    start with|continue here|continue with|continue from here|pick up here|pick up from here|\
+    where to pick up|where to resume|where to start|where to continue|para retomar|retomar aqui|\
+    por donde seguir|punto de reanudacion|ponto de retomada|reprendre ici|point de reprise|\
+    hier weitermachen|wiedereinstieg|riprendi da qui|da dove ripartire|с чего начать|с чего продолжить|\
+    з чого почати|od czego zaczac|buradan devam|lanjut dari sini|从这里继续|從這裡繼續|次回|再開ポイント|\
+    ここから再開|재개 지점|이어서 할 일";
+const BACKLOG: &str = "upcoming tasks|upcoming work|remaining|remaining work|remaining tasks|work remaining|what s left|what remains|\
+    todo|todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|\
+    outstanding|outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|\
+    how to resume|to resume|how to continue|resume instructions|pendiente|pendientes|pendencias|\
+    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|to finish|left to do|still to do|\
+    still open|not done|not yet done|what is left|lo que falta|offene punkte|da fare|осталось|что осталось|\
+    待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일|yapilacaklar|kalan isler|\
+    tegemata|do zrobienia|att gora|te doen|teendok|trabajo restante|por hacer|trabalho restante|a fazer|\
+    travail restant|offene aufgaben|noch zu tun|cosa manca|lavoro rimanente|оставшиеся задачи|\
+    що залишилось|pozostało|sisa pekerjaan|viec con lai|剩余工作|剩餘工作|今後の課題";
 
 /// With one of [`ORDER`], a label for the order in which to do what is left.
-const ADVISED: &str = "recommended|suggested|proposed|recomendado|recomendada|sugerido|sugerida|recommande|\
-    empfohlene|aanbevolen|рекомендуемый|建议|推荐|推奨|권장|추천";
+const ADVISED: &str = "recommended|suggested|proposed|recomendad*|sugerid*|recommande*|\
+    empfohlen*|consigliat*|aanbevolen|рекоменд*|建议|推荐|推奨|권장|추천";
 pub const ORDER: [&str; 11] = [
     "order",
     "sequence",
@@ -162,27 +166,29 @@ pub const ORDER: [&str; 11] = [
 /// Words that leave a "next" label what it is.
 const FILLERS: &str = "the|my|our|your|a|s|recommended|suggested|proposed|planned|logical|best|safe|safest|\
     concrete|likely|current|required|actionable|prioritized|prioritised|ordered|in|priority|order|by|for|\
-    recomendado|recomendados|recomendada|sugerido|sugeridos|empfohlene|empfohlener|recommandee|recommandees";
+    recomendad*|sugerid*|empfohlen*|recommande*|consigliat*|рекоменд*|concret*|konkret*|el|los|o|os|les|die|der|i|bir|cac";
 
 /// Words that narrow it to one action.
-const SHARPENERS: &str = "immediate|immediately|exact|single|very|one|inmediato|inmediatos|inmediata|imediato|\
-    imediatos|imediata|exacto|exato|immediates";
+const SHARPENERS: &str = "single|very|one|inmediat*|imediat*|immediat*|exact*|exat*|unmittelbar*";
 
-const NOTHING: &str = "none|nothing|n a|nil|null|no blockers|nothing blocked|no blocker|no active blockers|no known blockers|\
-    no current blockers|no open questions|no questions|not blocked|no next action|no next step|no next steps|\
-    no further action|no further work|no action needed|no action required|all done|ninguno|ninguna|nada|\
-    nenhum|nenhuma|aucun|aucune|rien|keine|nichts|nessuno|nessuna|geen|brak|yok|нет|немає|无|無|暂无|暫無|\
-    没有|なし|特になし|없음|tidak ada|khong co";
+const NOTHING: &str = "none|nothing|n a|nil|null|no blockers|nothing blocked|no blocker|no active blockers|\
+    no known blockers|no current blockers|no open questions|no questions|not blocked|no next action|\
+    no next step|no next steps|no further action|no further work|no action needed|no action required|\
+    all done|ninguno|ninguna|nada|nenhum|nenhuma|aucun|aucune|rien|keine|nichts|nessuno|nessuna|geen|brak|\
+    yok|нет|немає|无|無|暂无|暫無|没有|なし|特になし|없음|tidak ada|khong co|sin bloqueos|sin pendientes|\
+    sem bloqueios|sem pendencias|neant|keiner|niente|nulla|niets|nic|hicbiri|ничего|отсутствуют|нічого|\
+    відсутні|沒有|ありません|無し|없습니다|해당 없음|ไม่มี|لا يوجد";
 
 const FOR_NOW: &str = "yet|currently|known|now|right|for|at|present|the|this|moment|time|so|far|identified|\
-    active|open|outstanding|pending|blocking|remaining|left|to|do|required|needed|else|further";
+    active|open|outstanding|pending|blocking|remaining|left|to|do|required|needed|else|further|\
+    por|ahora|enquanto|pendiente|pendente|pour|le|l|instant|offen|per|ora|пока";
 
 static FIELD_BY_PHRASE: LazyLock<HashMap<&str, Field>> =
     LazyLock::new(|| by_phrase(&FIELDS).chain(TEMPLATE).collect());
 
 static STRENGTH_BY_PHRASE: LazyLock<HashMap<&str, Strength>> = LazyLock::new(|| {
     use Strength::{Action, Backlog, Loose, Steps};
-    by_phrase(&[(Action, ACTION), (Steps, STEPS), (Loose, LOOSE), (Backlog, BACKLOG)]).collect()
+    by_phrase(&[(Action, DO_THIS), (Steps, WHAT_NEXT), (Loose, RESUME), (Backlog, BACKLOG)]).collect()
 });
 
 fn by_phrase<T: Copy>(table: &[(T, &'static str)]) -> impl Iterator<Item = (&'static str, T)> {
@@ -191,15 +197,17 @@ fn by_phrase<T: Copy>(table: &[(T, &'static str)]) -> impl Iterator<Item = (&'st
 
 /// Lower-case words with one space between them: no Latin accents, decoration or `camelCase`.
 pub fn fold(text: &str) -> String {
-    const ACCENTS: [(&str, char); 10] = [
-        ("àáâãäåăąā", 'a'),
+    const ACCENTS: [(&str, char); 12] = [
+        ("àáâãäåăąāạảấầậắặ", 'a'),
         ("çćč", 'c'),
-        ("èéêëęěếệ", 'e'),
-        ("ìíîï", 'i'),
+        ("èéêëęěếệềểễẻẽ", 'e'),
+        ("ďđ", 'd'),
+        ("ğ", 'g'),
+        ("ìíîïıịỉ", 'i'),
         ("ñń", 'n'),
-        ("òóôõöőớ", 'o'),
+        ("òóôõöőớơọỏốồổộờởợ", 'o'),
         ("śšşș", 's'),
-        ("ùúûüűư", 'u'),
+        ("ùúûüűưụủứừửữự", 'u'),
         ("ý", 'y'),
         ("źżž", 'z'),
     ];
@@ -212,7 +220,7 @@ pub fn fold(text: &str) -> String {
         }
         let plain =
             |c: char| ACCENTS.iter().find(|(set, _)| !c.is_ascii() && set.contains(c)).map_or(c, |it| it.1);
-        folded.extend(c.to_lowercase().filter(|_| is_letter).map(plain));
+        folded.extend(c.to_lowercase().take(1).filter(|_| is_letter).map(plain));
         after_lower = c.is_lowercase();
     }
     folded.trim_end().into()
@@ -242,14 +250,18 @@ pub fn field_named(label: &str) -> Option<Field> {
 }
 
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split('|').any(|known| known == word)
+    words.split('|').any(|known| match known.strip_suffix('*') {
+        Some(stem) => word.strip_prefix(stem).is_some_and(|ending| !ending.contains(' ')),
+        None => known == word,
+    })
 }
 
 /// Whether folded text has one of `phrases` as whole words, or anywhere for scripts without spaces.
 pub fn mentions(folded: &str, phrases: &str) -> bool {
     let padded = format!(" {folded} ");
     phrases.split('|').any(|phrase| {
-        folded.contains(phrase) && (is_unspaced(phrase) || padded.contains(&format!(" {phrase} ")))
+        let (stem, end) = phrase.strip_suffix('*').map_or((phrase, " "), |stem| (stem, ""));
+        folded.contains(stem) && (is_unspaced(stem) || padded.contains(&format!(" {stem}{end}")))
     })
 }
 
@@ -257,15 +269,30 @@ fn is_unspaced(phrase: &str) -> bool {
     phrase.starts_with(|c| c >= '\u{e00}')
 }
 
+/// A listed phrase, or a word for "next" beside a noun.
+fn phrase_strength(phrase: &str) -> Option<Strength> {
+    let paired = |(next, noun): (&str, &str)| {
+        let nouns = is_among(next.trim(), NEXT).then_some(NOUNS)?;
+        nouns.iter().find(|(_, nouns)| is_among(noun.trim(), nouns)).map(|(strength, _)| *strength)
+    };
+    let cuts = phrase.char_indices().filter(|&(at, c)| c == ' ' || is_unspaced(&phrase[at..])).take(12);
+    let mut halves = cuts.map(|(at, _)| phrase.split_at(at));
+    // "Action next" is no label, but other languages put the noun first.
+    let either_way = |(a, b): (&str, &str)| {
+        paired((a, b)).or_else(|| paired((b, a)).filter(|_| b != " next" || is_among(a, "up|todo|to do")))
+    };
+    STRENGTH_BY_PHRASE.get(phrase).copied().or_else(|| halves.find_map(either_way))
+}
+
 fn exact_strength(name: &str) -> Option<Strength> {
-    if let Some(&strength) = STRENGTH_BY_PHRASE.get(name) {
+    if let Some(strength) = phrase_strength(name) {
         return Some(strength);
     }
     name.find(' ')?;
     let is_sharp = name.split(' ').any(|word| is_among(word, SHARPENERS));
     let core: Vec<_> =
         name.split(' ').filter(|word| !is_among(word, FILLERS) && !is_among(word, SHARPENERS)).collect();
-    let strength = *STRENGTH_BY_PHRASE.get(core.join(" ").as_str())?;
+    let strength = phrase_strength(&core.join(" "))?;
     Some(if is_sharp && strength == Strength::Steps { Strength::Action } else { strength })
 }
 
@@ -283,26 +310,27 @@ pub fn strength(label: &str) -> Option<(Strength, bool)> {
         return None;
     }
     let runs = (2..=4).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
-    let spaced = runs.filter_map(|run| STRENGTH_BY_PHRASE.get(run.as_str()).copied());
-    let unspaced = (!name.is_ascii() && name.chars().count() <= 20).then(|| {
-        let is_inside =
-            |phrase: &str| is_unspaced(phrase) && phrase.chars().count() > 2 && name.contains(phrase);
-        STRENGTH_BY_PHRASE.iter().filter(move |(phrase, _)| is_inside(phrase)).map(|(_, strength)| *strength)
-    });
+    let spaced = runs.filter_map(|run| phrase_strength(&run));
+    // Without spaces, any few characters may be the phrase.
+    let letters: Vec<_> = name.chars().collect();
+    let lengths = (3..=8).filter(|_| letters.len() <= 20 && !name.is_ascii());
+    let pieces = lengths.flat_map(|length| letters.windows(length)).map(String::from_iter);
+    let unspaced = pieces.filter(|piece| is_unspaced(piece)).filter_map(|piece| phrase_strength(&piece));
     let core: Vec<_> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
     let loosely = (matches!(core[..], ["next", noun, ..] if noun != "js")).then_some(Strength::Backlog);
     let is_plan = mentions(&name, ADVISED) && ORDER.iter().any(|word| name.contains(word));
     let composed = composed(&core).or(is_plan.then_some(Strength::Backlog));
-    let strongest = spaced.chain(unspaced.into_iter().flatten()).chain(loosely).chain(composed).max()?;
+    let strongest = spaced.chain(unspaced).chain(loosely).chain(composed).max()?;
     Some((strongest.min(Strength::Steps), false))
 }
 
 /// `Next implementation slice` or `First bounded task`: an opening word and, at the end, a word for work.
 fn composed(words: &[&str]) -> Option<Strength> {
     let (first, name) = (words.first()?, words.join(" "));
-    let is_next = mentions(first, NEXT_WORDS) && !name.starts_with("next js");
+    let is_next = mentions(first, NEXT) && !name.starts_with("next js");
     // Only English keeps its noun for the end.
-    let ends_in_work = mentions(if *first == "next" { words[words.len() - 1] } else { &name }, WORK);
+    let noun = if *first == "next" { words[words.len() - 1] } else { &name };
+    let ends_in_work = [ONE_STEP, STEPS, WORK].iter().any(|nouns| mentions(noun, nouns));
     let is_first_task = *first == "first" && is_among(words[words.len() - 1], "task|action|job");
     (words.len() <= 5 && ((is_next && ends_in_work) || is_first_task)).then_some(Strength::Steps)
 }

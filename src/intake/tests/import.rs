@@ -63,6 +63,15 @@ fn a_next_action_is_found_under_any_shape_of_label() {
         "## Следующий шаг\nAdd the route",
         "## 五、下一步计划\n1、Add the route",
         "**次のアクション**：Add the route",
+        "## Passos seguintes\n1. Add the route",
+        "## Prossime attività\n1. Add the route",
+        "## Подальші дії\n1. Add the route",
+        "## SIRADAKİ GÖREVLER\n1. Add the route",
+        "## Các nhiệm vụ kế tiếp\n1. Add the route",
+        "## 後續工作\n1. Add the route",
+        "## 次にやるべきこと\n1. Add the route",
+        "It builds.\n\nNext steps\n- Add the route",
+        "Status: the parser is merged. Next: Add the route",
         "### 다음 단계\n1. Add the route",
     ] {
         let imported = read(text);

@@ -1,5 +1,6 @@
 mod freeze;
 mod import;
+mod long_files;
 
 use super::{read_freeze, read_handoff};
 
