@@ -227,8 +227,8 @@ fn writing() -> Vec<Case> {
         writes("`install`", "install codex", "Wrote").after("handoff uninstall codex --yes"),
         writes("`uninstall`", "uninstall codex", "Took").after("handoff install codex --yes"),
         tool("task", json!({ "action": "add", "title": "New" }), "New"),
-        tool("freeze", json!({ "next": "Step @ROUND" }), "Step"),
-        tool("done", json!({ "next": "Step @ROUND" }), "Step"),
+        tool("freeze", json!({ "next": "Step @ROUND" }), "written"),
+        tool("done", json!({ "next": "Step @ROUND" }), "written"),
         writes("`incident resolve`", "incident resolve @PREPARED --adopt", "Adopted").after(NEW_INCIDENT),
         writes("`incident open`", "incident open --intended coach --actual builder --summary S", "paused")
             .after(RESOLVE_ALL),

@@ -38,8 +38,9 @@ pub fn resume(context: &Context, role: Option<&str>) -> Result<Outcome<Resume>> 
     let state = State::look(context, &project);
     let own = role.or(context.caller.role.as_deref()).or(state.actor.role.as_deref());
     let role = own.map_or_else(|| Ok(next_owner(&state)), |role| state.config.role_named(role))?;
-    // Git runs while the files are read.
+    // Git runs while the files are read and the template is compiled.
     let draft = Draft::new(&state, &role);
+    render::RESUME.compiled();
     let resume = draft.finish(&state, &Freshness::of(&state, &role, &looking.wait()));
     Ok(Outcome { warnings: state.take_warnings(), ..Outcome::of(resume) })
 }

@@ -3,6 +3,8 @@
 mod budget;
 pub mod prompt;
 
+use std::sync::OnceLock;
+
 use serde::Serialize;
 use serde_json::Value;
 use tera::{Context, ErrorKind, Tera};
@@ -69,11 +71,21 @@ impl Template {
         format!("{}/{}", Layout::TEMPLATES, self.file)
     }
 
+    /// The built-in template, compiled once. Calling this early moves the work to where there is time for it.
+    pub fn compiled(&self) -> &'static Tera {
+        static COMPILED: [OnceLock<Tera>; ALL.len() + 1] = [const { OnceLock::new() }; ALL.len() + 1];
+        let index = ALL.iter().position(|template| template.name == self.name).unwrap_or(ALL.len());
+        COMPILED[index].get_or_init(|| {
+            let mut tera = Tera::default();
+            tera.add_raw_template(self.file, &self.source.replace("\r\n", "\n"))
+                .expect("the tests compile every built-in template");
+            tera
+        })
+    }
+
     pub fn render(&self, values: &Value) -> String {
         let context = Context::from_serialize(&self.made_safe(values));
-        let rendered = context.and_then(|context| {
-            Tera::default().render_str(&self.source.replace("\r\n", "\n"), &context, false)
-        });
+        let rendered = context.and_then(|context| self.compiled().render(self.file, &context));
         format!("{}\n", rendered.expect("the tests render every built-in template").trim())
     }
 

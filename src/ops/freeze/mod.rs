@@ -29,7 +29,7 @@ use crate::store::pending::Pending;
 use crate::store::windows::WindowId;
 use crate::store::{Folder, Location, Project};
 use crate::time::Time;
-use crate::{checks, secrets};
+use crate::{checks, render, secrets};
 
 /// A freeze as it was said, already redacted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -113,11 +113,13 @@ pub(super) fn freeze_with(
     }
     draft.record.source = source;
     let Some(project) = draft.project.take() else { return draft.keep_unopened() };
-    // Git looks at the worktree while the record is synced.
+    // Git looks at the worktree while the record is synced and the templates are compiled.
     let earlier = draft.earlier(&project);
     let (pending, seen) = thread::scope(|scope| {
         let seen = scope.spawn(|| earlier.observe(&project));
-        (draft.save(), seen.join())
+        let pending = draft.save();
+        [render::HANDOFF, render::STATUS, render::RESUME].iter().for_each(|template| _ = template.compiled());
+        (pending, seen.join())
     });
     draft.take_in(seen.unwrap_or_default());
     match pending {
