@@ -43,8 +43,6 @@ pub enum What {
         certain: bool,
     },
     AfterCompaction,
-    /// Only reports tokens.
-    Usage,
     End,
 }
 

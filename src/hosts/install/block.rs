@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag};
-
 use crate::error::{Error, Result};
+use crate::markdown::{self, Line};
 use crate::text;
 
 pub(super) struct Block {
@@ -64,20 +63,13 @@ impl Block {
     }
 
     pub fn find(&self, name: &str, file: &str) -> Result<Option<Range<usize>>> {
-        let body = text::without_bom(file);
-        let code: Vec<_> = Parser::new(if self.markdown { body } else { "" })
-            .into_offset_iter()
-            .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
-            .map(|(_, range)| range)
-            .collect();
-        let quoted =
-            |at: usize| code.get(code.partition_point(|it| it.end <= at)).is_some_and(|it| it.start <= at);
-        let markers: Vec<_> = body
-            .split_inclusive('\n')
-            .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line.trim_end())))
-            .filter(|(at, line)| [self.begin, self.end].contains(line) && !quoted(*at))
-            .map(|(at, line)| (at + file.len() - body.len(), line))
-            .collect();
+        let is_marker = |line: &Line| [self.begin, self.end].contains(&line.text);
+        let lines: Vec<_> = match self.markdown {
+            true => markdown::live_lines(file).filter(is_marker).collect(),
+            false => markdown::lines(file).filter(is_marker).collect(),
+        };
+        let bom = file.len() - text::without_bom(file).len();
+        let markers: Vec<_> = lines.iter().map(|line| (line.start.max(bom), line.text)).collect();
         match markers[..] {
             [] => Ok(None),
             [(start, begin), (last, end)] if (begin, end) == (self.begin, self.end) => {

@@ -72,7 +72,7 @@ fn answer(hook: &Hook, state: &State, what: &What, notes: &mut Notes) -> Result<
             snapshot(state, "at the end of a session");
             [None, None]
         }
-        What::BeforeCompaction { .. } | What::Usage | What::BeforeTool(_) => [None, None],
+        What::BeforeCompaction { .. } | What::BeforeTool(_) => [None, None],
     };
     let said: Vec<_> = said.into_iter().flatten().collect();
     Ok(if said.is_empty() { Answer::Nothing } else { Answer::Context(said.join("\n")) })
