@@ -230,7 +230,7 @@ fn records(name: &str, word: &str) -> String {
 }
 
 fn usage(name: &str, tail: &str) -> Option<(u64, u64)> {
-    let event = Event { window_size: Some(200_000), ..Event::new("s".into(), What::Usage) };
+    let event = Event { window_size: Some(200_000), ..Event::new("s".into(), What::End) };
     host(name).usage(&event, tail).map(|usage| (usage.used, usage.compacts_at))
 }
 
@@ -286,7 +286,7 @@ fn opencode_compacts_where_the_answer_would_no_longer_fit() {
 #[test]
 fn copilots_transcript_is_found_from_a_plain_session_id_only() {
     let find =
-        |id: &str| host("copilot").transcript(&Event::new(id.into(), What::Usage), Some(Path::new("/h")));
+        |id: &str| host("copilot").transcript(&Event::new(id.into(), What::End), Some(Path::new("/h")));
     assert_eq!(find("a-1"), Some("/h/.copilot/session-state/a-1/events.jsonl".into()));
     assert_eq!(find("../a"), None);
 }
