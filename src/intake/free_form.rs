@@ -10,7 +10,9 @@ use super::vocabulary::{field_named, fold, is_among, mentions, strength};
 use super::{Format, log, next_action, step, template};
 use crate::mirror::lines::{Kind, Line, front_matter};
 
-const STALE: &str = "previous|prior|earlier|old|older|archive|archived|superseded|obsolete|outdated|stale|history|\
+/// Headings over what is past, or over a description in which labels are only mentioned.
+const STALE: &str = "how to use this|how to update this|legend|glossary|tech stack|stack|\
+    previous|prior|earlier|old|older|archive|archived|superseded|obsolete|outdated|stale|history|\
     historical|template|example|examples|anterior|historico|архив|历史|已过期|作废|過去|이전";
 const CURRENT: &str = "current|status|state|now|latest|summary|snapshot|tl dr|continuity|resume|where we are|\
     where things stand|left off|at a glance|\
@@ -144,7 +146,12 @@ impl<'a> Outline<'a> {
         let front = front_matter(lines).map_or(0..0, |(open, close)| open..close);
         let top = Context { is_current: true, ..Context::default() };
         let (mut sections, mut above, mut has_title) = (Vec::new(), Vec::<(usize, Context)>::new(), false);
+        let mut is_folded_away = false;
         for index in (0..lines.len()).filter(|&index| lines[index].kind == Kind::Text) {
+            if let Some((_, summary)) = lines[index].text.split_once("<summary>") {
+                is_folded_away |= mentions(&fold(summary), STALE);
+            }
+            is_folded_away &= !lines[index].text.contains("</details>");
             let Some(label) = label_at(lines, index) else { continue };
             let in_front_matter = front.contains(&index);
             if in_front_matter && (label.depth > 0 || label.style != Style::Inline) {
@@ -161,7 +168,8 @@ impl<'a> Outline<'a> {
                     if is_title { top } else { inside(outer, label, lines[index].text, index) },
                 ));
             }
-            let context = above.last().map_or(top, |&(_, context)| context);
+            let mut context = above.last().map_or(top, |&(_, context)| context);
+            context.is_stale |= is_folded_away;
             sections.push(Section { label, index, context, is_title, in_front_matter });
         }
         Self { lines, sections }

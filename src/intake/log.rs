@@ -17,6 +17,8 @@ pub struct Log {
     entries: Vec<(usize, Stamp)>,
     /// The line index and the date of each entry that speaks for the whole file.
     fresh_starts: Vec<(usize, Option<u32>)>,
+    /// The last section is an entry, under no heading of the log's own.
+    ends_the_file: bool,
     /// The line index of every date.
     dates: Vec<(usize, u32)>,
 }
@@ -30,6 +32,8 @@ impl Log {
         Self {
             entries: headings().map(|it| (it.index, stamp(text(it)))).collect(),
             fresh_starts: headings().filter(starts_over).map(|it| (it.index, date(text(it)))).collect(),
+            ends_the_file: outline.sections.last().is_some_and(|it| it.context.log_entry.is_some())
+                && headings().all(|it| !it.context.is_local),
             dates: outline
                 .lines
                 .iter()
@@ -44,7 +48,7 @@ impl Log {
         let Some(&(line, own)) =
             self.entries.iter().find(|(line, _)| Some(*line) == section.context.log_entry)
         else {
-            return self.is_replaced(section);
+            return self.is_replaced(section) || self.has_grown_past(section);
         };
         let dates = || self.entries.iter().filter_map(|(_, (date, _))| *date);
         let (rises, falls) = (dates().is_sorted(), dates().rev().is_sorted());
@@ -59,12 +63,23 @@ impl Log {
         })
     }
 
-    /// Whether the file's head is dated no earlier than any entry, so that what stands outside the log is kept up.
-    pub fn is_only_a_record(&self) -> bool {
+    /// Whether the file's head is dated no earlier than any entry, so that a section above the log is kept up.
+    pub fn is_kept_up(&self, section: &Section) -> bool {
         let first = self.entries.first().map_or(0, |(line, _)| *line);
         let head = self.dates.first().filter(|(line, _)| *line < first.min(HEAD_LINES));
         let newest = self.entries.iter().filter_map(|(_, (date, _))| *date).max();
-        head.zip(newest).is_some_and(|((_, head), newest)| *head >= newest)
+        section.index < first && head.zip(newest).is_some_and(|((_, head), newest)| *head >= newest)
+    }
+
+    /// A file that has grown at its end for days has left its undated sections behind.
+    fn has_grown_past(&self, section: &Section) -> bool {
+        let below = self.entries.iter().filter(|(line, _)| *line > section.index);
+        let dates: Vec<_> = below.filter_map(|(_, (date, _))| *date).collect();
+        self.ends_the_file
+            && dates.len() >= 3
+            && dates.is_sorted()
+            && dates.first() < dates.last()
+            && !self.is_kept_up(section)
     }
 
     /// Outside any entry, a section is replaced by a later-dated handoff that was appended below it.

@@ -10,7 +10,9 @@ use super::import::Draft;
 use super::items::{Item, Shape, bullet, nothing};
 use super::label::{Label, Style, heading};
 use super::log::Log;
-use super::step::{MAX_LENGTH, OPTIONS, first_step, is_date, is_done, is_group, is_order, tidy};
+use super::step::{
+    MAX_LENGTH, OPTIONS, checkbox, first_step, has_order, is_date, is_done, is_group, is_order, tidy,
+};
 use super::vocabulary::{self, ORDER, Strength, fold, is_among, mentions, strength};
 use super::{sentence, template};
 
@@ -26,8 +28,9 @@ const MARKS: &str = "do this first|do first|do this next|do next|next|next up|up
 const NOT_THE_WORK: &str = "how to|resume|js|version|release|backlog|deferred";
 /// Sections about the next session that hold something other than its work.
 const ASIDES: &str = "prompt|read|reading|context|notes|note|tips|files|commands|questions|reminders|rules|\
-    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|\
-    known|issues|bugs|warts|limitations|gaps|risks|caveats|problems|leer|lectura|leitura|lecture|lesereihenfolge|leesvolgorde|чтения|阅读|読む|읽기|읽을|提示词|プロンプト";
+    checklist|setup|before|after|not|why|warnings|gotchas|reference|references|completed|done|known|issues|\
+    bugs|warts|limitations|gaps|risks|caveats|problems|leer|lectura|leitura|lecture|lesereihenfolge|\
+    leesvolgorde|чтения|阅读|読む|읽기|읽을|提示词|プロンプト";
 
 struct Offer {
     /// `None` when the label says that there is nothing to do.
@@ -71,10 +74,15 @@ impl Offer {
     fn agrees_with(&self, other: &Self) -> bool {
         let folded = |offer: &Self| offer.step.as_ref().map(|step| format!(" {} ", fold(&step.text)));
         match (folded(self), folded(other)) {
-            (Some(a), Some(b)) => a.starts_with(&b) || b.starts_with(&a) || share_most_words(&a, &b),
+            (Some(a), Some(b)) => repeats(&a, &b) || repeats(&b, &a) || share_most_words(&a, &b),
             (a, b) => a == b,
         }
     }
+}
+
+/// Whether a folded step opens with another, or is the command for it: `/tool:plan-phase 4`.
+fn repeats(long: &str, short: &str) -> bool {
+    long.starts_with(short) || (short.split_whitespace().count() >= 3 && long.ends_with(short))
 }
 
 /// Whether two folded steps say the same in other words. Different numbers name different things.
@@ -100,7 +108,9 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
             let is_surer = (outer.strength == Strength::Loose || !outer.is_exact)
                 && offer.is_exact
                 && offer.strength > Strength::Loose;
-            if offer.rank() > 0 && (comes_first || is_surer) {
+            if outer.is_doubtful && outline.sections[outer.section].is_title && offer.rank() > 0 {
+                // The title only says what the file is for.
+            } else if offer.rank() > 0 && (comes_first || is_surer) {
                 offer.strength = offer.strength.max(outer.strength);
                 offer.is_prominent |= outer.is_prominent;
                 offer.last_line = outer.last_line;
@@ -117,7 +127,9 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
     offers.sort_by_key(|offer| std::cmp::Reverse((offer.rank(), !offer.is_local())));
     let has_label = offers.first().is_some_and(|best| best.rank() > 0);
     let chosen = if has_label {
-        offers.first().filter(|best| is_clear(best, &offers[1..], &log))
+        offers
+            .first()
+            .filter(|best| is_clear(best, &offers[1..], log.is_kept_up(&outline.sections[best.section])))
     } else {
         let mut open = offers.iter().filter(|offer| !offer.context.is_stale && offer.may_stand_in);
         open.next().filter(|_| open.next().is_none())
@@ -146,9 +158,8 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
     }
 }
 
-fn is_clear(best: &Offer, others: &[Offer], log: &Log) -> bool {
-    let is_above_log =
-        best.context.log_entry.is_none() && (best.context.is_current || log.is_only_a_record());
+fn is_clear(best: &Offer, others: &[Offer], is_kept_up: bool) -> bool {
+    let is_above_log = best.context.log_entry.is_none() && (best.context.is_current || is_kept_up);
     let is_rival = |other: &Offer| {
         let in_other_entry = other.context.log_entry != best.context.log_entry && !is_above_log;
         let is_narrower = other.is_local() && !best.is_local();
@@ -168,10 +179,8 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     let (strength, is_exact) =
         match (strength(label.name), is_heading.then(|| strength(label.value)).flatten()) {
             (Some(named), _) => named,
-            _ if is_heading
-                && !label.value.is_empty()
-                && is_among(&fold(label.name), "first|do first|do this first") =>
-            {
+            _ if is_heading && is_top_priority(outline, label) => (Strength::Loose, true),
+            _ if is_heading && !label.value.is_empty() && fold(label.name) == "first" => {
                 (Strength::Loose, true)
             }
             (None, Some((strength, _))) => {
@@ -199,9 +208,10 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         items = template::entry(Label { value: "", ..label }, lines, true).items;
         items.insert(0, Item { shape: Shape::Heading, ..Item::new(label.value, lines[0].number) });
     }
+    let is_checklist = items.first().is_some_and(|first| checkbox(&first.text).0.is_some());
     let mut is_doubtful = mentions(&words, OPTIONS)
         || mentions(&qualifier, OPTIONS)
-        || (!is_exact && mentions(&words, ASIDES))
+        || (!is_exact && mentions(&words, ASIDES) && !(is_shared(label.name) && is_checklist))
         || (is_heading && is_done(section.label.value))
         || label.name.contains("~~")
         || (!is_exact && !section.is_prominent() && !words.starts_with("next"));
@@ -236,12 +246,17 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     if step.as_ref().is_some_and(|step| is_date(&step.text)) {
         return None;
     }
+    let is_remark = !section.is_prominent()
+        && section.context.is_local
+        && !section.context.is_current
+        && section.context.log_entry.is_none();
     if let Some(step) = &step {
         let opening = fold(&step.text[..step.text.floor_char_boundary(40)]);
         let first_word = opening.split(' ').next().unwrap_or_default();
         is_doubtful |= step.text.len() > MAX_LENGTH
             || !step.text.contains(char::is_alphabetic)
-            || (!is_exact && is_shared(label.name))
+            || (!is_exact && is_shared(label.name) && !is_order(&step.text))
+            || (is_remark && !has_order(&step.text))
             || is_among(first_word, "see|either|all|no|none|nothing")
             || is_among(first_word, "option|options")
             || mentions(&opening, "candidates|this document|this file|this section")
@@ -278,6 +293,13 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         section: index,
         last_line,
     })
+}
+
+/// `Priority 1`, in a file whose title says that it is about what is next.
+fn is_top_priority(outline: &Outline, label: Label) -> bool {
+    let title = || outline.sections.iter().take(MAX_LINES).find(|section| section.is_title);
+    is_among(&fold(label.name), "priority 1|top priority|first priority")
+        && title().is_some_and(|title| strength(title.label.name).is_some())
 }
 
 /// `Step 1: Add the route (do this first)` or `Add the route ← NEXT`.

@@ -11,8 +11,8 @@ const MAX_SENTENCES: usize = 4;
 const MAX_WRAPPED_LINES: usize = 12;
 const STATES: [&str; 3] = ["next step is ", "next action is ", "next task is "];
 const HINTS: [&str; 4] = [" next: ", "*next:", " next step: ", " next action: "];
-const HEDGES: &str = "if|when|once|after|whether|or|either|not|probably|maybe|unclear|unknown|up to|blocked|below|\
-    above|described|documented|listed|yours";
+const HEDGES: &str = "if|when|once|after|whether|or|either|not|probably|maybe|unclear|unknown|up to|\
+    blocked|below|above|described|documented|listed|yours";
 
 pub struct Sentence {
     pub step: Item,

@@ -124,27 +124,30 @@ const DO_THIS: &str = "do next|do this next|resume with|resume action|first acti
 const WHAT_NEXT: &str = "next|what s next|whats next|what next|what is next|what comes next|\
     what to do next|what to build next|what to work on next|what needs to happen next|what to do now|\
     now next|siguiente|que sigue|lo que sigue|lo siguiente|que hacer ahora|proximo|a seguir|\
-    o que vem a seguir|o que fazer agora|la suite|et ensuite|a faire ensuite|als nachstes|weiteres vorgehen|weitere schritte|\
-    wie geht es weiter|wie es weitergeht|cosa fare dopo|cosa fare adesso|vervolgstappen|seuraavaksi|\
-    jargmiseks|co dalej|sirada|siradaki|siradaki is|sirada ne var|первые шаги|дальше|далее|что дальше|что делать дальше|далі|\
-    що далі|selanjutnya|berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
-const RESUME: &str = "resume here|resume point|resume from|resume at|resume from here|start here|\
+    o que vem a seguir|o que fazer agora|la suite|et ensuite|a faire ensuite|als nachstes|\
+    weiteres vorgehen|weitere schritte|wie geht es weiter|wie es weitergeht|cosa fare dopo|\
+    cosa fare adesso|vervolgstappen|seuraavaksi|jargmiseks|co dalej|sirada|siradaki|siradaki is|\
+    sirada ne var|первые шаги|дальше|далее|что дальше|что делать дальше|далі|що далі|selanjutnya|\
+    berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
+const RESUME: &str = "do this first|do first|do this now|immediate action|immediate actions|immediate tasks|\
+    resume here|resume point|resume from|resume at|resume from here|start here|\
     start with|continue here|continue with|continue from here|pick up here|pick up from here|\
     where to pick up|where to resume|where to start|where to continue|para retomar|retomar aqui|\
     por donde seguir|punto de reanudacion|ponto de retomada|reprendre ici|point de reprise|\
     hier weitermachen|wiedereinstieg|riprendi da qui|da dove ripartire|с чего начать|с чего продолжить|\
     з чого почати|od czego zaczac|buradan devam|lanjut dari sini|从这里继续|從這裡繼續|次回|再開ポイント|\
     ここから再開|재개 지점|이어서 할 일";
-const BACKLOG: &str = "upcoming tasks|upcoming work|remaining|remaining work|remaining tasks|work remaining|what s left|what remains|\
-    todo|todos|to do|pending|pending tasks|pending work|pending todos|open items|open tasks|open work|\
-    outstanding|outstanding work|unfinished|follow up|follow ups|action items|priorities|in progress|\
-    how to resume|to resume|how to continue|resume instructions|pendiente|pendientes|pendencias|\
-    o que falta|o que falta fazer|a faire|reste a faire|remaining steps|to finish|left to do|still to do|\
-    still open|not done|not yet done|what is left|lo que falta|offene punkte|da fare|осталось|что осталось|\
-    待办|待辦|待办事项|未完成|残課題|残タスク|残作業|남은 작업|남은 일|할 일|yapilacaklar|kalan isler|\
-    tegemata|do zrobienia|att gora|te doen|teendok|trabajo restante|por hacer|trabalho restante|a fazer|\
-    travail restant|offene aufgaben|noch zu tun|cosa manca|lavoro rimanente|оставшиеся задачи|\
-    що залишилось|pozostało|sisa pekerjaan|viec con lai|剩余工作|剩餘工作|今後の課題";
+const BACKLOG: &str = "upcoming tasks|upcoming work|remaining|remaining work|remaining tasks|\
+    work remaining|what s left|what remains|todo|todos|to do|pending|pending tasks|pending work|\
+    pending todos|open items|open tasks|open work|outstanding|outstanding work|unfinished|follow up|\
+    follow ups|action items|priorities|in progress|how to resume|to resume|how to continue|\
+    resume instructions|pendiente|pendientes|pendencias|o que falta|o que falta fazer|a faire|\
+    reste a faire|remaining steps|to finish|left to do|still to do|still open|not done|not yet done|\
+    what is left|lo que falta|offene punkte|da fare|осталось|что осталось|待办|待辦|待办事项|未完成|残課題|\
+    残タスク|残作業|남은 작업|남은 일|할 일|yapilacaklar|kalan isler|tegemata|do zrobienia|att gora|\
+    te doen|teendok|trabajo restante|por hacer|trabalho restante|a fazer|travail restant|offene aufgaben|\
+    noch zu tun|cosa manca|lavoro rimanente|оставшиеся задачи|що залишилось|pozostało|sisa pekerjaan|\
+    viec con lai|剩余工作|剩餘工作|今後の課題";
 
 /// With one of [`ORDER`], a label for the order in which to do what is left.
 const ADVISED: &str = "recommended|suggested|proposed|recomendad*|sugerid*|recommande*|\
@@ -166,7 +169,8 @@ pub const ORDER: [&str; 11] = [
 /// Words that leave a "next" label what it is.
 const FILLERS: &str = "the|my|our|your|a|s|recommended|suggested|proposed|planned|logical|best|safe|safest|\
     concrete|likely|current|required|actionable|prioritized|prioritised|ordered|in|priority|order|by|for|\
-    recomendad*|sugerid*|empfohlen*|recommande*|consigliat*|рекоменд*|concret*|konkret*|el|los|o|os|les|die|der|i|bir|cac";
+    recomendad*|sugerid*|empfohlen*|recommande*|consigliat*|рекоменд*|concret*|konkret*|el|los|o|os|les|\
+    die|der|i|bir|cac";
 
 /// Words that narrow it to one action.
 const SHARPENERS: &str = "single|very|one|inmediat*|imediat*|immediat*|exact*|exat*|unmittelbar*";
@@ -276,12 +280,15 @@ fn phrase_strength(phrase: &str) -> Option<Strength> {
         nouns.iter().find(|(_, nouns)| is_among(noun.trim(), nouns)).map(|(strength, _)| *strength)
     };
     let cuts = phrase.char_indices().filter(|&(at, c)| c == ' ' || is_unspaced(&phrase[at..])).take(12);
-    let mut halves = cuts.map(|(at, _)| phrase.split_at(at));
+    let halves = || cuts.map(|(at, _)| phrase.split_at(at));
     // "Action next" is no label, but other languages put the noun first.
     let either_way = |(a, b): (&str, &str)| {
         paired((a, b)).or_else(|| paired((b, a)).filter(|_| b != " next" || is_among(a, "up|todo|to do")))
     };
-    STRENGTH_BY_PHRASE.get(phrase).copied().or_else(|| halves.find_map(either_way))
+    STRENGTH_BY_PHRASE
+        .get(phrase)
+        .copied()
+        .or_else(|| mentions(phrase, NEXT).then(halves)?.find_map(either_way))
 }
 
 fn exact_strength(name: &str) -> Option<Strength> {
@@ -309,13 +316,18 @@ pub fn strength(label: &str) -> Option<(Strength, bool)> {
     if words.len() > 9 {
         return None;
     }
+    // Most labels have no word for "next", so there is no pair to look for in them.
+    let may_pair = mentions(&name, NEXT);
+    let look_up = |part: String| {
+        if may_pair { phrase_strength(&part) } else { STRENGTH_BY_PHRASE.get(&*part).copied() }
+    };
     let runs = (2..=4).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
-    let spaced = runs.filter_map(|run| phrase_strength(&run));
+    let spaced = runs.filter_map(look_up);
     // Without spaces, any few characters may be the phrase.
     let letters: Vec<_> = name.chars().collect();
     let lengths = (3..=8).filter(|_| letters.len() <= 20 && !name.is_ascii());
     let pieces = lengths.flat_map(|length| letters.windows(length)).map(String::from_iter);
-    let unspaced = pieces.filter(|piece| is_unspaced(piece)).filter_map(|piece| phrase_strength(&piece));
+    let unspaced = pieces.filter(|piece| is_unspaced(piece)).filter_map(look_up);
     let core: Vec<_> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
     let loosely = (matches!(core[..], ["next", noun, ..] if noun != "js")).then_some(Strength::Backlog);
     let is_plan = mentions(&name, ADVISED) && ORDER.iter().any(|word| name.contains(word));

@@ -72,6 +72,13 @@ fn a_next_action_is_found_under_any_shape_of_label() {
         "## 次にやるべきこと\n1. Add the route",
         "It builds.\n\nNext steps\n- Add the route",
         "Status: the parser is merged. Next: Add the route",
+        "## Open issues / next actions\n- [ ] Add the route",
+        "# Next session\n## Priority 1\n- Add the route\n## Priority 2\n- Ship",
+        "# What's next\n## Overview\nA shop.\n## Next session goals\n1. Add the route",
+        "## Next steps\nAll tests are green.\n\n1. Add the route",
+        "Next step: Add the route\n\nResume with: `/tool:add-the-route`",
+        "## Next steps\n### Done this session\n- Plan it\n### Still to do\n- Add the route",
+        "## Next steps\n| Who | What |\n|---|---|\n| Backend engineer | Add the route |",
         "### 다음 단계\n1. Add the route",
     ] {
         let imported = read(text);
@@ -91,6 +98,12 @@ fn a_step_that_introduces_its_parts_brings_them_along() {
             "## Next: Phase 2\n### Server side\n- [x] Plan\n- Add the route",
             "Phase 2: Server side: Add the route",
         ),
+        ("## Next steps\n1. Server\n   - [x] Plan\n   - [ ] Add the route\n2. Docs", "Server: Add the route"),
+        (
+            "## Next: the rest of the server side\nGo in order:\n1. Add the route",
+            "the rest of the server side: Add the route",
+        ),
+        ("## Next steps\n1. **Invoice route** - it is missing", "**Invoice route** - it is missing"),
         ("## Next — Phase 2\n1. Add the route", "Phase 2: Add the route"),
     ] {
         assert_eq!(read(text).fields.next.as_deref(), Some(next));
@@ -169,6 +182,24 @@ fn a_first_item_that_may_be_no_action_is_only_a_candidate() {
         "## Next steps\n- Prices and taxes stay as they are.",
         "## Next steps\n- The old page keeps its address.",
         "## 다음 단계\n남은 일 없음. 참고:\n1. Add the route",
+        "## Next steps\n### A. New server\n- Add the route\n### B. Old server\n- Keep it",
+        "## Next session: small things\n### Files of interest\nMostly the router.",
+        "## Next steps\n1. Server\n   - [x] Plan\n2. Docs",
+        "## Trials\n### Third trial\nNext step: perhaps a larger sample",
+        "## Next steps\n- Awaiting further instructions.",
+        "## Next steps\n- To be decided with the team",
+        "## Next steps\n1. (Optional) Tidy the logs\n2. Add the route",
+        "## Next steps\nRefer to the roadmap.",
+        "## Next steps\n_Describe what comes next._",
+        "## Next steps\n1. Step 1\n2. Step 2",
+        "## Next steps\n- Release complete — nothing outstanding",
+        "## Next steps\n**Done this session**\n- Plan it\n\n**Open**\n- Add the route",
+        "## Next steps\n> Superseded by the roadmap.\n\n1. Add the route",
+        "## Next steps\n(All done on Friday.)\n\n1. Add the route",
+        "## Next steps\n- Add the route (skipped)",
+        "<details><summary>Older notes</summary>\n\n## Next steps\n1. Add the route\n</details>",
+        "## How to use this file\n- **Next action:** one thing to do next",
+        "## Tech stack\n- **Next**: server rendering",
         "## Next steps\n- Status: green\n- Add the route",
         "## Next steps\n- Do not touch the parser\n- Add the route",
         "## Next steps\n### Background\n- Old parser\n### Work\n- Add the route",
@@ -177,7 +208,12 @@ fn a_first_item_that_may_be_no_action_is_only_a_candidate() {
     ] {
         assert_eq!(read(text).next, Certainty::Unsure, "{text}");
     }
-    for step in ["Check that the cache is warm", "The cache is cold: warm it first", "Embed the font"] {
+    for step in [
+        "Check that the cache is warm",
+        "The cache is cold: warm it first",
+        "Embed the font",
+        "Owner: rotate the key",
+    ] {
         assert_eq!(read(&format!("## Next steps\n- {step}")).fields.next.as_deref(), Some(step));
     }
 }

@@ -57,6 +57,21 @@ fn the_newest_of_many_entries_wins() {
 }
 
 #[test]
+fn a_file_that_grew_at_its_end_has_left_its_first_plan_behind() {
+    let log = log("##");
+    assert_finds_the_route(&format!(
+        "# State\n## Next steps\n- Plan\n{log}## 2026-03-31\nNext: Add the route\n"
+    ));
+}
+
+#[test]
+fn an_undated_section_below_a_newest_first_log_is_not_trusted() {
+    let text = "# State\nUpdated 2026-03-02\n## 2026-03-02\n### Next session\n1. Ship\n\
+        ## 2026-03-01\nPlanned it.\n## Next steps\n1. Plan\n";
+    assert_eq!(next(text), None);
+}
+
+#[test]
 fn a_standing_section_beats_the_log_only_while_it_is_kept_up() {
     let file = |updated| {
         format!(
