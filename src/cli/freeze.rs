@@ -9,7 +9,7 @@ use super::read_input;
 use crate::error::Result;
 use crate::intake::{self, Cited, Intake};
 use crate::model::{FreezeFields, Mode, Reason};
-use crate::ops::freeze::{Frozen, Progress, keep_unread, no_next_action};
+use crate::ops::freeze::{Frozen, Progress, read_only_copy};
 use crate::ops::{self, Context, Outcome};
 use crate::text::{clip, count, one_line};
 
@@ -99,13 +99,11 @@ impl FreezeArgs {
     fn said(self, context: &Context, needs_next: bool, mode: Option<Mode>) -> Result<Intake> {
         let read = |path: &String| {
             let (name, text) = read_input(context, path)?;
-            let is_complete =
-                |said: &Intake| !needs_next || self.next.is_some() || said.fields.next.is_some();
-            let said = intake::read_freeze(&name, &text)
-                .and_then(|said| if is_complete(&said) { Ok(said) } else { Err(no_next_action()) });
-            said.map_err(|why| {
-                if path == "-" && !text.trim().is_empty() { keep_unread(context, &text, why) } else { why }
-            })
+            if path == "-" {
+                read_only_copy(context, &name, &text, needs_next && self.next.is_none())
+            } else {
+                intake::read_freeze(&name, &text)
+            }
         };
         let mut said = self.from.as_ref().map(read).transpose()?.unwrap_or_default();
         said.fields.extend(FreezeFields {

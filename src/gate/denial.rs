@@ -265,6 +265,7 @@ impl Denial {
             FileKind::Pointer | FileKind::Status => {
                 format!("Use `handoff freeze --role {role}` or `handoff note --role {role}`.")
             }
+            FileKind::Local => "Name the paths that you mean, so that it is left alone.".into(),
             _ => "Ask the user to make the change.".into(),
         };
         let why = format!("{} is a control file, which agents do not edit directly", brief(path));

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::arguments::{self, IncidentAction, TaskAction, parse, required, schema};
 use crate::error::{Error, Result};
-use crate::intake::{self, Intake};
+use crate::intake::Intake;
 use crate::model::{FreezeFields, Resolution};
 use crate::ops::freeze::Frozen;
 use crate::ops::gate::Question;
@@ -58,7 +58,7 @@ pub static ALL: [Tool; 8] = [
         description: "Save where the work stands, for a new window or another role. Needs `next`. Works while paused.",
         effect: Effect::Records,
         schema: schema::<FreezeFields>,
-        run: |context, said| Ok(frozen(context, ops::freeze::freeze(context, intake(context, said)?)?)),
+        run: |context, said| Ok(frozen(context, ops::freeze::freeze(context, intake(context, said, true)?)?)),
     },
     Tool {
         name: "done",
@@ -66,7 +66,7 @@ pub static ALL: [Tool; 8] = [
         effect: Effect::Changes,
         schema: schema::<FreezeFields>,
         run: |context, said| {
-            Ok(frozen(context, ops::freeze::done(context, intake(context, said)?, &mut |_| ())?))
+            Ok(frozen(context, ops::freeze::done(context, intake(context, said, false)?, &mut |_| ())?))
         },
     },
     Tool {
@@ -162,11 +162,11 @@ fn resume(context: &Context, arguments: Value) -> Result<Value> {
 }
 
 /// As `freeze --from` reads JSON, so that a key or a shape that is not in the schema loses no text.
-fn intake(context: &Context, said: Value) -> Result<Intake> {
+fn intake(context: &Context, said: Value, needs_next: bool) -> Result<Intake> {
     const NAME: &str = "the arguments";
     require_known_window(context)?;
     let bytes = environment::read_within(NAME, said.to_string().as_bytes(), crate::cli::INPUT_MEGABYTES)?;
-    intake::read_freeze(NAME, &text::decode(NAME, bytes)?)
+    ops::freeze::read_only_copy(context, NAME, &text::decode(NAME, bytes)?, needs_next)
 }
 
 /// The prompt is for another window, so this one only learns how the user gets it.

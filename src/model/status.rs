@@ -83,7 +83,7 @@ impl Status {
         self.interruption(lead).or_else(|| self.work.clone())
     }
 
-    /// Takes on every restriction of `other`.
+    /// Takes on every restriction and request of `other`.
     pub fn tighten(&mut self, other: &Self) {
         if other.paused && (other.pause_reason.is_some() || other.incidents.is_empty()) {
             self.pause(other.pause_reason.clone());
@@ -96,5 +96,8 @@ impl Status {
         let missing: Vec<_> =
             other.constraints.iter().filter(|rule| !self.constraints.contains(rule)).cloned().collect();
         self.constraints.extend(missing);
+        let unasked: Vec<_> =
+            other.requests.iter().filter(|request| !self.requests.contains(request)).cloned().collect();
+        self.requests.extend(unasked);
     }
 }

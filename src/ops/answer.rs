@@ -53,7 +53,9 @@ pub fn answer(context: &Context, reply: &str, which: Option<&str>) -> Result<Out
                 state.save_task(&Task { next_action: pointer.next_action.clone(), ..task })?;
             }
             state.append_note(&role, &state.dated_item(&format!("Asked: {request}\nAnswered: {reply}")))?;
-            status.work = Some(Action { owner: role.clone(), action: pointer.next_action });
+            if state.may_take_turn(&role, &status) {
+                status.work = Some(Action { owner: role.clone(), action: pointer.next_action });
+            }
         }
         state.save_status(&status)?;
         Ok(Answered { role, request })

@@ -162,9 +162,6 @@ fn status(state: &mut State, text: &str) -> Result<()> {
     let mut status = found.first().map(|(status, _)| status.clone()).unwrap_or_default();
     for (other, _) in &found {
         status.tighten(other);
-        let requests: Vec<_> =
-            other.requests.iter().filter(|request| !status.requests.contains(request)).cloned().collect();
-        status.requests.extend(requests);
     }
     let records = state.files.read(&state.layout.corrections()).ok().flatten().unwrap_or_default();
     let sections = corrections::parse(&records);

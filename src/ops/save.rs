@@ -92,8 +92,8 @@ impl State<'_> {
     /// Appends a Markdown block to a role's Notes, even if the rest of its handoff is damaged.
     pub fn append_note(&mut self, role: &str, note: &str) -> Result<()> {
         let path = self.layout.pointer(role);
-        if self.files.read(&path)?.is_none() {
-            self.save_pointer(role, &Pointer::default())?;
+        if self.files.read(&path)?.is_none_or(|text| self.files.newer_write(&path, &text).is_some()) {
+            self.save_pointer(role, &self.pointer(role)?)?;
         }
         self.files.write(&path, document::with_note(&self.text(&path)?, note))
     }

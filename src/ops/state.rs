@@ -9,7 +9,7 @@ use super::Context;
 use super::actor::Actor;
 use crate::error::{Error, Result};
 use crate::gate::{Denial, Gate};
-use crate::model::{Board, Config, FileKind, Layout, Pointer, Status, Task, role};
+use crate::model::{Board, Config, FileKind, Layout, Mode, Permission, Pointer, Status, Task, role};
 use crate::render::Template;
 use crate::store::history::Operation;
 use crate::store::task_index::{self, Tasks};
@@ -163,7 +163,20 @@ impl<'a> State<'a> {
             return Ok(Pointer::default());
         }
         let path = self.layout.pointer(role);
-        self.files.read(&path)?.map_or(Ok(Pointer::default()), |text| store::pointer::parse(&path, &text))
+        let Some(text) = self.files.read(&path)? else { return Ok(Pointer::default()) };
+        let theirs = store::pointer::parse(&path, &text)?;
+        let Some(Ok(ours)) =
+            self.files.newer_write(&path, &text).map(|last| store::pointer::parse(&path, &last))
+        else {
+            return Ok(theirs);
+        };
+        // Git brought a version that never saw our last write: the later freeze counts, and either one's prep.
+        let (mut later, earlier) =
+            if theirs.updated_at() > ours.updated_at() { (theirs, ours) } else { (ours, theirs) };
+        if earlier.mode == Mode::Prep && later.mode == Mode::Build {
+            later.amend(|later| (later.mode, later.own_prep) = (earlier.mode, earlier.own_prep));
+        }
+        Ok(later)
     }
 
     pub fn task(&self, id: &str) -> Result<Option<Task>> {
@@ -229,6 +242,15 @@ impl<'a> State<'a> {
         let nobody = if self.actor.person { role::USER } else { role::UNASSIGNED };
         let role = if self.actor.person { self.actor.role.clone() } else { self.role() };
         role.filter(|role| self.config.roles.contains_key(role)).unwrap_or(nobody.into())
+    }
+
+    /// Whether the role may make its action the project's next one. One that waits does not take it from one at work.
+    pub fn may_take_turn(&self, role: &str, status: &Status) -> bool {
+        let board = self.board().unwrap_or_default();
+        let is_at_work =
+            |owner: &String| *owner != self.config.lead && board.permission(owner) == Permission::Allowed;
+        board.permission(role) != Permission::Waiting
+            || !status.work.as_ref().is_some_and(|work| is_at_work(&work.owner))
     }
 
     pub fn gate(&self) -> Gate<'a> {

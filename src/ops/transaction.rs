@@ -94,8 +94,20 @@ pub fn write_in<T>(
     {
         actor.superseded = binding.superseded;
     }
+    take_in_held(context, project, &writer)?;
     super::freeze::file_waiting(context, project, &writer);
     commit(context, project, Some(&writer), &actor, verb, plan)
+}
+
+/// Moves what was raised while the status was damaged into it, as an operation of its own.
+fn take_in_held(context: &Context, project: &Project, writer: &Writer) -> Result<()> {
+    let save = |state: &mut State| {
+        state.describe("what was raised while the status was damaged");
+        state.save_status(&state.status()?)
+    };
+    let is_taken_in = held::load(&project.folder).is_some()
+        && commit(context, project, Some(writer), &Actor::default(), "repair", save).is_ok();
+    if is_taken_in { held::clear(&project.folder) } else { Ok(()) }
 }
 
 /// With no writer, a dry run.
@@ -112,8 +124,6 @@ pub fn commit<T>(
         let mut state = State::new(context, files, actor.clone());
         state.operation =
             Operation { at: context.now, verb: verb.into(), by: state.author(), ..Operation::default() };
-        let takes_in_held = held::load(&project.folder).is_some()
-            && state.status().and_then(|status| state.save_status(&status)).is_ok();
         let value = plan(&mut state)?;
         for path in state.files.put_back() {
             state.warn(format!("git had put back an earlier {path}; our last write is restored"));
@@ -125,9 +135,6 @@ pub fn commit<T>(
             if operation.is_none() {
                 continue;
             }
-        }
-        if takes_in_held && writer.is_some() {
-            held::clear(&project.folder)?;
         }
         return Ok(Outcome {
             value,

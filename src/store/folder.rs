@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
+use super::lock::Lock;
 use crate::error::{Error, Result};
 use crate::model::Layout;
 use crate::{platform, text};
@@ -235,14 +236,14 @@ impl<'a> Folder<'a> {
         self.disk.sync_dir(&self.path.join(dir)).map_err(|error| cannot("sync", dir, &error))
     }
 
-    /// Opens a file whose only use is to be locked.
-    pub fn open_lock(&self, path: &str) -> Result<File> {
+    pub fn open_lock(&self, path: &str) -> Result<Lock> {
         self.prepare(path)?;
         File::options()
             .write(true)
             .create(true)
             .truncate(false)
             .open(self.path.join(path))
+            .map(Lock)
             .map_err(|error| cannot("write", path, &error))
     }
 }

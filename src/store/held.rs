@@ -1,4 +1,4 @@
-//! Pauses, incidents and constraints that were raised while the status could not be written.
+//! Pauses, incidents, constraints and requests that were raised while the status could not be written.
 //! They count at once, however the status is mended, and the first write after that moves them into it.
 
 use super::folder::Folder;
@@ -8,7 +8,9 @@ use crate::model::Status;
 const HELD: &str = ".handoff/local/held.json";
 
 pub fn load(folder: &Folder) -> Option<Status> {
-    folder.record(HELD).ok()?
+    let doubt =
+        || Status { paused: true, pause_reason: Some(format!("{HELD} cannot be read")), ..Status::default() };
+    folder.is_file(HELD).then(|| folder.record(HELD).ok().flatten().unwrap_or_else(doubt))
 }
 
 pub fn add(folder: &Folder, restrictions: &Status) -> Result<()> {

@@ -15,6 +15,7 @@ mod journal;
 mod ledger;
 pub mod lessons;
 mod location;
+mod lock;
 pub mod pending;
 pub mod pointer;
 mod project;

@@ -1,12 +1,11 @@
 //! A freeze is saved here, on its own, before anything else is tried. Filing it removes the record;
 //! one that is left behind is filed by the next command or hook that can write the shared files.
 
-use std::fs::File;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, local};
+use super::lock::Lock;
 use crate::error::Result;
 
 const DIR: &str = ".handoff/local/pending";
@@ -15,7 +14,7 @@ const DIR: &str = ".handoff/local/pending";
 pub struct Pending<'a> {
     folder: Folder<'a>,
     id: String,
-    lock: File,
+    _lock: Lock,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +38,7 @@ impl<'a> Pending<'a> {
         let lock = folder.open_lock(&path(id, "lock"))?;
         // Nobody else knows the id yet. Where locks do not work, nobody can adopt the record either.
         let _ = lock.try_lock();
-        let pending = Self { folder: folder.clone(), id: id.into(), lock };
+        let pending = Self { folder: folder.clone(), id: id.into(), _lock: lock };
         match pending.update(record) {
             // If only the last sync failed the record is there, and letting go of it would have it filed twice.
             Err(error) if !folder.exists(&path(id, "json")) => {
@@ -56,7 +55,7 @@ impl<'a> Pending<'a> {
         (saved.identity == folder.identity()).then_some(())?;
         let lock = folder.open_lock(&path(id, "lock")).ok()?;
         lock.try_lock().ok()?;
-        let pending = Self { folder: folder.clone(), id: id.into(), lock };
+        let pending = Self { folder: folder.clone(), id: id.into(), _lock: lock };
         if folder.exists(&path(id, "json")) {
             return Some(pending);
         }
@@ -83,13 +82,6 @@ impl<'a> Pending<'a> {
     pub fn settle(self) {
         self.folder.discard(&path(&self.id, "json"));
         self.folder.discard(&path(&self.id, "lock"));
-    }
-}
-
-impl Drop for Pending<'_> {
-    /// Closing is not enough while a child that another thread is starting still shares the file.
-    fn drop(&mut self) {
-        let _ = self.lock.unlock();
     }
 }
 

@@ -1,6 +1,6 @@
 //! An opened project: consistent reads without a lock, and writes under one.
 
-use std::fs::{File, TryLockError};
+use std::fs::TryLockError;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use super::folder::{Folder, local};
 use super::history::{self, Operation};
 use super::journal::{self, Commit, JOURNAL};
 use super::ledger::Ledger;
+use super::lock::Lock;
 use super::{Location, config};
 use crate::error::{Error, Result};
 use crate::model::{Config, Layout};
@@ -33,7 +34,7 @@ const LOOKS: usize = 4;
 /// Holds the lock.
 pub struct Writer<'a> {
     project: &'a Project<'a>,
-    _lock: File,
+    _lock: Lock,
 }
 
 pub(super) fn last_write(folder: &Folder, ledger: &Ledger, path: &str) -> Option<String> {
@@ -46,7 +47,7 @@ fn busy() -> Error {
         .hint("Try again in a moment.")
 }
 
-fn lock(folder: &Folder, patience: Duration) -> Result<File> {
+fn lock(folder: &Folder, patience: Duration) -> Result<Lock> {
     let file = folder.open_lock(&local("lock"))?;
     let start = Instant::now();
     loop {

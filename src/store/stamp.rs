@@ -7,7 +7,6 @@ use std::ops::Range;
 use crate::text;
 
 const OPEN: &str = "<!-- handoff:revision ";
-/// A clone that has been silent for longer is taken to have diverged, which errs on the strict side.
 const CLONES_KEPT: usize = 12;
 
 /// Where the words of each stamp are. Only a conflicted file has more than one.
@@ -33,9 +32,16 @@ fn lineage(text: &str) -> impl Iterator<Item = (&str, u64)> {
     words.filter_map(|word| word.split_once('=')).map(|(clone, revision)| (clone, number(revision)))
 }
 
-/// The latest revision by one clone that `text` descends from.
+/// The latest revision by one clone that `text` descends from. With no stamp it was written by hand, and has seen all.
 pub fn seen_of(text: &str, clone: &str) -> u64 {
-    lineage(text).find(|seen| seen.0 == clone).map_or(0, |seen| seen.1)
+    let all: Vec<_> = lineage(text).collect();
+    let unlisted = match all.len() {
+        _ if places(text).next().is_none() => u64::MAX,
+        // The clone may have dropped off the end of a full list.
+        CLONES_KEPT.. => all.iter().map(|seen| seen.1).min().unwrap_or(0),
+        _ => 0,
+    };
+    all.iter().find(|seen| seen.0 == clone).map_or(unlisted, |seen| seen.1)
 }
 
 /// `text` as `clone`'s next revision of `replaced`. A new stamp goes at `offset`.

@@ -59,23 +59,25 @@ enum Step {
     Repair(usize),
     Git(&'static str),
     Idle,
+    /// A person repairs, resolves and unpauses, without which the gate would seldom be open.
+    Calm,
 }
 
 fn step() -> impl Strategy<Value = Step> {
     use proptest::sample::select;
     let (window, role) = (|| 0..3usize, || select(&ROLES[..]));
     prop_oneof![
-        4 => (window(), role()).prop_map(|(window, role)| Step::Paste(window, role)),
+        8 => (window(), role()).prop_map(|(window, role)| Step::Paste(window, role)),
         1 => window().prop_map(Step::Clear),
         2 => (window(), role()).prop_map(|(window, role)| Step::Join(window, role)),
-        6 => (window(), proptest::option::of(role())).prop_map(|(window, to)| Step::Freeze(window, to)),
+        10 => (window(), proptest::option::of(role())).prop_map(|(window, to)| Step::Freeze(window, to)),
         1 => window().prop_map(Step::Pause),
         2 => (window(), role()).prop_map(|(window, role)| Step::Allow(window, role)),
         1 => (window(), role()).prop_map(|(window, role)| Step::OpenIncident(window, role)),
         3 => window().prop_map(Step::Resolve),
         2 => (window(), select(&FORBIDDEN[..])).prop_map(|(window, command)| Step::Forbidden(window, command)),
         3 => Just(Step::Unpause),
-        2 => (role(), select(&["allow", "block"][..])).prop_map(|(role, verb)| Step::SetBoard(role, verb)),
+        4 => (role(), select(&["allow", "block"][..])).prop_map(|(role, verb)| Step::SetBoard(role, verb)),
         1 => role().prop_map(Step::Release),
         1 => any::<bool>().prop_map(Step::EditStatus),
         1 => (role(), select(&["allowed", "waiting", "blocked"][..])).prop_map(|(role, word)| Step::EditCell(role, word)),
@@ -83,6 +85,7 @@ fn step() -> impl Strategy<Value = Step> {
         3 => window().prop_map(Step::Repair),
         4 => select(&GIT[..]).prop_map(Step::Git),
         1 => Just(Step::Idle),
+        4 => Just(Step::Calm),
     ]
 }
 
@@ -283,6 +286,13 @@ impl World {
             Step::Git(command) if self.edited.iter().all(|(path, text)| project.read(path) != *text) => {
                 self.edited.clear();
                 project.sh(command);
+            }
+            Step::Calm => {
+                self.take(&Step::Repair(0));
+                for (id, _) in self.incidents.drain(..) {
+                    project.sh(&format!("handoff incident resolve {id} --adopt --yes")).ok();
+                }
+                self.take(&Step::Unpause);
             }
             Step::Idle => {
                 project.wait(TimeDelta::minutes(10));

@@ -111,3 +111,14 @@ fn a_sound_project_needs_no_repair() {
     project.sh("handoff repair").ok().says("Nothing needs repair");
     assert_eq!(project.files(""), before);
 }
+
+#[test]
+fn a_pause_or_request_made_while_the_status_is_damaged_is_not_undone_with_the_next_command() {
+    let project = Project::solo();
+    project.sh("mv USER_STATUS.md ../status && handoff pause").ok();
+    project.sh("handoff freeze --to user --next 'May I?'").exits(1);
+    project.sh("mv ../status USER_STATUS.md && handoff note Hello").ok();
+    project.sh("handoff undo --yes").ok().says("note");
+    project.sh("handoff gate").refused().says("paused");
+    project.sh("handoff answer Yes --yes").ok();
+}

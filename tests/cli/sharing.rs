@@ -271,3 +271,60 @@ fn we_create_no_branch_or_git_setting_and_commit_no_absolute_path() {
     assert_eq!(of_git(), before);
     assert!(project.visible_files().iter().all(|(_, text)| !text.contains(project.dir.to_str().unwrap())));
 }
+
+#[test]
+fn a_teammates_branch_neither_ends_a_prep_nor_replaces_a_later_freeze() {
+    let project = committed();
+    for (side, name) in [(&clone(&project), "Theirs"), (&project, "Ours")] {
+        side.sh(&format!("handoff freeze --next {name}")).ok();
+        side.commit(name);
+    }
+    project.sh("handoff mode builder prep --yes").ok();
+    project.commit("Prep");
+    for step in ["git fetch -q ../clone main:feat && git checkout -q feat", "handoff note Seen"] {
+        project.sh(step).ok();
+        project.sh("handoff resume").says("Next action: Ours").says("Mode: prep");
+    }
+}
+
+#[test]
+fn a_pull_takes_effect_after_many_other_clones_have_written() {
+    let project = committed();
+    project.sh("handoff pause").ok();
+    project.commit("Paused");
+    let other = clone(&project);
+    for round in 0..14 {
+        // Each new local folder is a new clone.
+        other.sh(&format!("mv .handoff ../local-{round}; handoff unpause --yes")).ok();
+        other.sh(&format!("handoff freeze --next Round-{round}")).ok();
+    }
+    other.commit("Theirs");
+    project.sh("git pull -q ../clone && handoff gate").ok();
+}
+
+#[test]
+fn a_file_written_anew_by_hand_takes_effect() {
+    let project = committed();
+    project.sh("handoff pause").ok();
+    project.sh("handoff board block builder --yes").ok();
+    project.write("USER_STATUS.md", "---\nstatus: active\n---\n");
+    project.write(
+        "AGENT_BOARD.md",
+        "| Role | Mutation |\n|--|--|\n| builder | allowed |\n| unassigned | allowed |\n",
+    );
+    project.sh("handoff gate").ok();
+}
+
+#[test]
+fn an_agent_cannot_clean_the_local_folder_away() {
+    let project = committed();
+    for (command, code) in [
+        ("git clean -fdx", 3),
+        ("git clean -fX .", 3),
+        ("git stash --all", 3),
+        ("git clean -fd", 0),
+        ("git clean -fdx target", 0),
+    ] {
+        project.handoff(&["gate", "--command", command]).exits(code);
+    }
+}

@@ -55,6 +55,8 @@ fn an_answer_brings_back_what_the_agent_was_doing() {
 fn a_waiting_roles_freeze_does_not_take_the_turn() {
     let project = Project::solo();
     project.sh("handoff freeze --to reviewer --next Review").ok();
+    project.sh("handoff freeze --role builder --to user --next 'May I?'").ok();
+    project.sh("handoff answer Yes --yes").ok();
     for _ in 0..2 {
         project.sh("handoff freeze --role builder --next 'Wait for the review'").ok();
     }
@@ -134,6 +136,7 @@ fn a_freeze_on_stdin_that_cannot_be_read_is_kept() {
         let project = Project::solo();
         project.piped(&["freeze", "--from", "-"], text.as_bytes()).exits(code).says("kept in archive/");
         assert!(project.mentions("archive", "Precious"));
+        project.sh("handoff resume").says("unread-freeze");
     }
 }
 

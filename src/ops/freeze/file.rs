@@ -109,7 +109,7 @@ fn place(
     }
     add_notes(state, record, role);
     follow_in_status(state, &plan, status);
-    if !plan.stands_by {
+    if plan.to.is_some() || !plan.stands_by && state.may_take_turn(role, status) {
         status.work = Some(Action { owner: owner.into(), action: current.next_action.clone() });
     }
     Ok(plan)
@@ -235,14 +235,7 @@ fn set_aside(state: &mut State, record: &Record, path: &str, why: Error, frozen:
     let next = record.fields.next.clone().unwrap_or_default();
     state.describe(format!("set aside {next}").trim());
     let role = state.role().filter(|role| state.config.roles.contains_key(role) && role != USER);
-    if !state.context.dry_run {
-        let aside = SetAside { at: record.at, path: path.into(), next: text::clip(&next, 400).into_owned() };
-        let _ = state.project.folder.put_record(
-            &SetAside::path_for(role.as_deref().unwrap_or(UNASSIGNED)),
-            &aside,
-            false,
-        );
-    }
+    SetAside { at: record.at, path: path.into(), next: text::clip(&next, 400).into_owned() }.note(state);
     let message =
         format!("the freeze is saved in {}, but replaced no handoff: {}", state.cite(path), why.message);
     state.problem.replace(Error { message, ..why }).inspect(|other| state.warn(other.with_hint()));

@@ -7,6 +7,7 @@ mod file;
 mod mirrors;
 mod pointers;
 mod tasks;
+mod unread;
 mod waiting;
 
 use std::thread;
@@ -14,6 +15,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 
 pub use close::{Progress, done};
+pub use unread::read_only_copy;
 pub(super) use waiting::{SetAside, file_waiting, is_any_waiting, waiting};
 
 use super::actor::Actor;
@@ -82,21 +84,7 @@ pub fn freeze(context: &Context, said: Intake) -> Result<Outcome<Frozen>> {
     freeze_with(context, said, None, |_| Ok(()))
 }
 
-/// Keeps a freeze that could not be understood, and of which there may be no other copy.
-pub fn keep_unread(context: &Context, text: &str, why: Error) -> Error {
-    let kept = super::transaction::write(context, "freeze", |state| {
-        state.describe("set aside: it could not be read");
-        state.keep_verbatim("Unread freeze", "standard input", text).map(|path| state.cite(&path))
-    });
-    match kept {
-        Ok(kept) if !context.dry_run => {
-            Error { message: format!("{} (the text is kept in {})", why.message, kept.value), ..why }
-        }
-        _ => why,
-    }
-}
-
-pub fn no_next_action() -> Error {
+fn no_next_action() -> Error {
     Error::usage("a freeze needs its next action").hint("Add `--next 'one concrete action'`.")
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Record;
 use crate::gate::Denial;
 use crate::model::FileKind;
+use crate::model::role::UNASSIGNED;
 use crate::ops::Context;
 use crate::ops::actor::Actor;
 use crate::ops::state::State;
@@ -29,6 +30,18 @@ pub struct SetAside {
 impl SetAside {
     pub fn path_for(role: &str) -> String {
         local(&format!("aside/{role}.json"))
+    }
+
+    /// Has `resume` report it, until the caller's role freezes again.
+    pub(super) fn note(&self, state: &State) {
+        let role = state.role().filter(|role| state.config.roles.contains_key(role));
+        if !state.context.dry_run {
+            let _ = state.project.folder.put_record(
+                &Self::path_for(role.as_deref().unwrap_or(UNASSIGNED)),
+                self,
+                false,
+            );
+        }
     }
 }
 

@@ -219,9 +219,16 @@ fn paths_changed(verb: &str, call: &Call) -> Writes {
         _ => (&[][..], false),
     };
     let magic = |word: &Word| word.text.starts_with(':');
-    let specs: Vec<_> = paths.iter().filter(|word| !magic(word)).map(|word| pathspec(word)).collect();
+    let mut specs: Vec<_> = paths.iter().filter(|word| !magic(word)).map(|word| pathspec(word)).collect();
     let hidden =
         args.unsure || args.has("--pathspec-from-file") || specs.is_empty() || specs.len() < paths.len();
+    // With the ignored files goes the local folder, and with that our memory of what git took.
+    let takes_ignored = verb == "clean" && args.has("-x -X") || verb == "stash" && args.has("-a --all");
+    if takes_ignored
+        && (paths.is_empty() || paths.iter().any(|path| [".", "./"].contains(&path.text.as_str())))
+    {
+        specs.push(Word::literal(crate::model::Layout::LOCAL));
+    }
     Writes::of(&specs, true).and_unseen(!complete || hidden)
 }
 
