@@ -121,3 +121,12 @@ fn the_index_never_serves_a_stale_answer() {
     project.sh("for index in .handoff/local/tasks*; do echo garbage > \"$index\"; done").ok();
     assert_eq!(titles(&project, ""), listed);
 }
+
+#[test]
+fn a_freeze_never_renames_a_task() {
+    let project = Project::solo();
+    let id = add(&project, "Export");
+    project.sh(&format!("handoff freeze --task {id} --next Export")).ok();
+    project.sh("handoff freeze --next 'Stream the rows'").ok();
+    assert_eq!(titles(&project, ""), ["Export"]);
+}

@@ -98,8 +98,8 @@ pub fn plan(state: &mut State, record: &Record, role: &str, earlier: Pointer) ->
         None if closes => tasks::after_close(state, role, task.as_ref(), closed.as_ref(), to.is_some()),
         None => tasks::after_refusal(&own),
     };
-    if !stands_by && (!closes || to.is_some()) {
-        task = Some(tasks::ongoing(state, record, task, &next, to));
+    if task.is_none() && !stands_by && (!closes || to.is_some()) {
+        task = Some(tasks::create(state, record, &next, to));
     }
     let task =
         task.map(|task| Task { owner: Some(to.unwrap_or(role).into()), status: TaskStatus::Doing, ..task });

@@ -33,33 +33,18 @@ fn title(text: &str) -> String {
     text::clip(&text::one_line(text), 100).into_owned()
 }
 
-/// The task to go on in, created if there is none. One that was named after its action keeps in step with it.
-pub fn ongoing(
-    state: &State,
-    record: &Record,
-    task: Option<Task>,
-    next: &str,
-    receiver: Option<&str>,
-) -> Task {
-    let fields = &record.fields;
-    let given = [&fields.topic, &fields.phase].into_iter().flatten().find(|title| !title.is_empty());
-    let fresh = title(given.map_or(next, String::as_str));
-    match task {
-        Some(task) if task.title == title(&task.next_action) && receiver.is_none() && fields.to.is_none() => {
-            Task { title: fresh, ..task }
-        }
-        Some(task) => task,
-        None => {
-            let task = task::new(state, &fresh);
-            if let Some(ready) =
-                receiver.and_then(|receiver| task::ready_for(state, None, |task| task.is_owned_by(receiver)))
-            {
-                let (new, id, about) = (&task.id, ready.id, title(&ready.title));
-                state.warn(format!("this is a new task, {new}. To hand over one that exists, such as {id} ({about}), add `--task {id}`"));
-            }
-            task
-        }
+/// A task for a freeze that has none.
+pub fn create(state: &State, record: &Record, next: &str, receiver: Option<&str>) -> Task {
+    let given =
+        [&record.fields.topic, &record.fields.phase].into_iter().flatten().find(|title| !title.is_empty());
+    let task = task::new(state, &title(given.map_or(next, String::as_str)));
+    if let Some(ready) =
+        receiver.and_then(|receiver| task::ready_for(state, None, |task| task.is_owned_by(receiver)))
+    {
+        let (new, id, about) = (&task.id, ready.id, title(&ready.title));
+        state.warn(format!("this is a new task, {new}. To hand over one that exists, such as {id} ({about}), add `--task {id}`"));
     }
+    task
 }
 
 /// What a role does after a close: a task that it has started, a ready one of its own, or one that is nobody's.
