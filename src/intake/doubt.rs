@@ -38,6 +38,11 @@ const UNDECIDED: &str = "tbd|to be determined|to be decided|to be defined|undeci
 const WAITS: &str = "await|awaiting|wait|waiting|ready for|stand by|standing by";
 const ORDERS: &str =
     "instruction*|direction*|new task*|next task*|new request*|next request*|further|new feature*";
+const EXAMPLES: &str = "example|examples|for example|for instance|e g|eg|sample|sample entry|example entry|\
+    example task|ejemplo|por ejemplo|exemplo|exemple|esempio|beispiel|пример|например|例|例如|示例|記入例|예시";
+const RULES: &str = "rule|rules|gates|guardrails|constraints|invariants|reminder|reminders|policy";
+const BANS: &str = "no|never|do not|don t|avoid";
+const REVISIONS: &str = "head|repo|git head|main|master|branch|on branch|at commit|last commit|latest commit";
 const ALTERNATIVES: &str = "or|alternatively|otherwise|oder|ou|или|或者|または|또는";
 
 /// `Status & next steps`: what comes first may belong to the other topic.
@@ -71,14 +76,63 @@ pub fn is_no_action(text: &str, shape: Shape) -> bool {
     let reports = (is_past || (states && !is_explained) || ends_finished)
         && !has_order(sentence)
         && !mentions(&folded, INTENT);
-    forbids || reports || is_undecided(&folded) || is_marked_finished(sentence) || is_topic(sentence)
+    forbids
+        || reports
+        || is_undecided(&folded)
+        || is_marked_finished(sentence)
+        || is_topic(sentence)
+        || is_standing_rule(text)
+        || (is_revision(&folded) && !has_order(sentence))
+}
+
+fn opens_with(folded: &str, phrases: &str) -> bool {
+    let opens =
+        |phrase| folded.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    phrases.split('|').any(opens)
+}
+
+/// `Example: add a route` shows how to fill in a form.
+pub fn is_example(text: &str) -> bool {
+    let name = fold(text[..text.floor_char_boundary(60)].split([':', '：']).next().unwrap_or_default());
+    is_among(&name, EXAMPLES) || opens_with(&name, "e g|for example|for instance")
+}
+
+/// `House rules: keep it small` or `Releases: never on Friday`.
+fn is_standing_rule(text: &str) -> bool {
+    let Some((name, value)) = text.split_once(':').or_else(|| text.split_once(" — ")) else { return false };
+    let caption = fold(name);
+    let is_about_rules = caption.rsplit(' ').next().is_some_and(|noun| is_among(noun, RULES))
+        && (opens_with(&caption, "standing|ground|house|hard|golden") || is_among(&caption, RULES));
+    caption.split(' ').count() <= 4 && !is_order(name) && (is_about_rules || opens_with(&fold(value), BANS))
+}
+
+/// `HEAD 1a2b3c4` says where the work stands.
+fn is_revision(folded: &str) -> bool {
+    let is_hash = |word: &str| {
+        word.len() >= 7
+            && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && word.contains(char::is_numeric)
+    };
+    let words = || folded.split(' ');
+    (opens_with(folded, REVISIONS) || words().take(1).any(is_hash)) && words().take(6).any(is_hash)
+}
+
+/// Whether a step would begin a phase that comes before the current one.
+pub fn starts_past_phase(step: &str, current: u32) -> bool {
+    let folded = fold(&step[..step.floor_char_boundary(80)]);
+    let words: Vec<_> = folded.split(' ').collect();
+    let begun = words.windows(3).find_map(|run| match run {
+        [verb, "phase", number] if is_among(verb, "plan|discuss|research|execute|start|begin") => {
+            number.parse::<u32>().ok()
+        }
+        _ => None,
+    });
+    begun.is_some_and(|number| number < current)
 }
 
 /// `Awaiting instructions`, `To be decided with the team`, `Optional: tidy up` or a form's own words.
 fn is_undecided(folded: &str) -> bool {
-    let opens_with = |phrases: &str| {
-        phrases.split('|').any(|phrase| format!("{folded} ").starts_with(&format!("{phrase} ")))
-    };
+    let opens_with = |phrases| opens_with(folded, phrases);
     let is_form = is_among(folded, "step 1|item 1|action 1|task 1|first step")
         || (opens_with("describe|list|state|fill in") && mentions(folded, "next|here"));
     is_form || opens_with(UNDECIDED) || (opens_with(WAITS) && mentions(folded, ORDERS))

@@ -6,6 +6,7 @@ use super::vocabulary::{fold, mentions};
 
 /// A heading with one of these speaks for the whole file, not just for its own entry.
 const REPLACES: &str = "latest|addendum|supersedes|最新|최신";
+const LATEST: &str = "latest entry|newest entry|latest session|most recent entry|most recent session";
 
 const HEAD_LINES: usize = 12;
 
@@ -17,6 +18,8 @@ pub struct Log {
     entries: Vec<(usize, Stamp)>,
     /// The line index and the date of each entry that speaks for the whole file.
     fresh_starts: Vec<(usize, Option<u32>)>,
+    /// The line index of the first entry, if it alone is called the latest and no date says otherwise.
+    declared_latest: Option<usize>,
     /// The last section is an entry, under no heading of the log's own.
     ends_the_file: bool,
     /// The line index of every date.
@@ -29,7 +32,16 @@ impl Log {
         let headings = || outline.sections.iter().filter(|it| it.context.log_entry == Some(it.index));
         let starts_over =
             |it: &&Section| it.label.style == Style::Heading(1) || mentions(&fold(text(it)), REPLACES);
+        let mut called_latest = headings().filter(|it| mentions(&fold(text(it)), LATEST)).map(|it| it.index);
+        let declared_latest = called_latest.next().filter(|&line| {
+            let dates: Vec<_> = headings().map(|it| date(text(it))).collect();
+            headings().next().is_some_and(|first| first.index == line)
+                && called_latest.next().is_none()
+                && dates.iter().all(Option::is_some)
+                && dates.iter().rev().is_sorted()
+        });
         Self {
+            declared_latest,
             entries: headings().map(|it| (it.index, stamp(text(it)))).collect(),
             fresh_starts: headings().filter(starts_over).map(|it| (it.index, date(text(it)))).collect(),
             ends_the_file: outline.sections.last().is_some_and(|it| it.context.log_entry.is_some())
@@ -55,6 +67,7 @@ impl Log {
         self.entries.iter().any(|&(other_line, other)| match (own, other) {
             ((Some(a), _), (Some(b), _)) if a != b => b > a,
             ((_, Some(a)), (_, Some(b))) if a != b => b > a,
+            _ if self.declared_latest == Some(other_line) => other_line != line,
             // Within one day, entries follow the order of the days.
             ((Some(_), _), (Some(_), _)) => {
                 rises != falls && other_line != line && (other_line > line) == rises

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::doubt::is_shared;
+use super::doubt::{is_shared, starts_past_phase};
 use super::field::Field;
 use super::free_form::{Context, Outline, date_in};
 use super::import::Draft;
@@ -121,7 +121,10 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
         offers.push(offer);
     }
     let log = Log::new(outline);
+    let phase = current_phase(outline).unwrap_or(0);
     for offer in &mut offers {
+        offer.is_doubtful |= offer.step.as_ref().is_some_and(|step| starts_past_phase(&step.text, phase));
+        offer.may_stand_in &= !offer.is_doubtful;
         offer.context.is_stale |= log.has_overtaken(&outline.sections[offer.section]);
     }
     offers.sort_by_key(|offer| std::cmp::Reverse((offer.rank(), !offer.is_local())));
@@ -156,6 +159,15 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
             draft.doubt(steps.chain(sentences.iter().map(|sentence| &sentence.step)));
         }
     }
+}
+
+/// The number in the first `Phase: 4 of 9` that is about the present.
+fn current_phase(outline: &Outline) -> Option<u32> {
+    let mut present = outline.sections.iter().filter(|it| it.context.is_current && !it.context.is_stale);
+    let phase = present.find(|it| {
+        it.label.style == Style::Inline && is_among(&fold(it.label.name), "phase|current phase")
+    })?;
+    fold(phase.label.value).trim_start_matches("phase ").split(' ').next()?.parse().ok()
 }
 
 fn is_clear(best: &Offer, others: &[Offer], is_kept_up: bool) -> bool {
@@ -256,6 +268,7 @@ fn offer(outline: &Outline, index: usize) -> Option<Offer> {
         is_doubtful |= step.text.len() > MAX_LENGTH
             || !step.text.contains(char::is_alphabetic)
             || (!is_exact && is_shared(label.name) && !is_order(&step.text))
+            || (!is_exact && words.contains("how to ") && !is_order(&step.text))
             || (is_remark && !has_order(&step.text))
             || is_among(first_word, "see|either|all|no|none|nothing")
             || is_among(first_word, "option|options")

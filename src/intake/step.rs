@@ -1,6 +1,6 @@
 //! The first open step among the items under a label.
 
-use super::doubt::{denies_work, has_alternative, is_no_action, is_topic, retracts_list};
+use super::doubt::{denies_work, has_alternative, is_example, is_no_action, is_topic, retracts_list};
 use super::field::Field;
 use super::items::{Item, Shape, bullet, cells, is_placeholder, unwrapped};
 use super::vocabulary::{self, Strength, fold, is_among, mentions};
@@ -75,6 +75,7 @@ pub fn first_step(items: &[Item], strength: Strength, is_doubtful: &mut bool) ->
         }
         let words = fold(&text[..text.floor_char_boundary(MAX_LENGTH)]);
         *is_doubtful |= lead.is_none() && item.shape != Shape::Code && !is_order(text) && denies_work(text);
+        *is_doubtful |= lead.is_none() && is_example(text);
         let is_bold_line =
             item.shape == Shape::Paragraph && item.text.starts_with("**") && !text.contains("**");
         let introduces = text.ends_with([':', '：']);

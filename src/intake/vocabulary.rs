@@ -131,6 +131,7 @@ const WHAT_NEXT: &str = "next|what s next|whats next|what next|what is next|what
     berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
 const RESUME: &str = "do this first|do first|do this now|immediate action|immediate actions|immediate tasks|\
     resume here|resume point|resume from|resume at|resume from here|start here|\
+    only remaining task|only remaining step|only task left|only thing left|last remaining task|\
     start with|continue here|continue with|continue from here|pick up here|pick up from here|\
     where to pick up|where to resume|where to start|where to continue|para retomar|retomar aqui|\
     por donde seguir|punto de reanudacion|ponto de retomada|reprendre ici|point de reprise|\

@@ -1,6 +1,7 @@
 mod freeze;
 mod import;
 mod long_files;
+mod lookalikes;
 
 use super::{read_freeze, read_handoff};
 
