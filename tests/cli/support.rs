@@ -1,5 +1,4 @@
 //! A scratch project, and commands that read like a terminal session.
-#![allow(dead_code)]
 
 use std::cell::Cell;
 use std::fs;
