@@ -57,15 +57,22 @@ pub fn find(name: &str, lines: &[Line]) -> Result<Option<(usize, usize)>> {
         if lines[open].text.trim_end() != "---" || !is_pointer(inside) {
             continue;
         }
+        let is_prose = |line: &Line| {
+            line.text.starts_with("# ") && found.is_some()
+                || line.text.starts_with(|c: char| c.is_alphabetic()) && !line.text.contains(':')
+        };
+        let is_unclosed = close == lines.len() || inside.iter().any(is_prose);
+        // The line that closes the pointer does not make a block of the text below it.
+        if is_unclosed && found.is_some_and(|(_, closed)| closed == open) {
+            continue;
+        }
         if let Some((first, _)) = found {
             let problem = format!("a second pointer block; the first is at line {}", lines[first].number);
             return Err(
                 Error::at(name, lines[open].number, problem).hint("Delete the one that is out of date.")
             );
         }
-        let is_prose =
-            |line: &Line| line.text.starts_with(|c: char| c.is_alphabetic()) && !line.text.contains(':');
-        if close == lines.len() || inside.iter().any(is_prose) {
+        if is_unclosed {
             return Err(Error::at(name, lines[open].number, "the pointer block is never closed")
                 .hint("Add a line of `---` after its last field."));
         }

@@ -183,3 +183,12 @@ fn any_text_stays_text_on_one_line() {
         assert_eq!(checkpoint("f.md", Some(CHECKPOINT), &values(&read.fields)).unwrap(), written);
     }
 }
+
+#[test]
+fn field_names_in_the_text_below_a_pointer_are_no_second_block() {
+    let values = Values { next_action: "go", ..Values::default() };
+    for text in ["Old notes\n\nmode: prep\nnext_action: wait\n", "# Log\nactive_section: old\n\n---\n"] {
+        let once = pointer("f", Some(text), &values).unwrap();
+        assert_eq!(pointer("f", Some(&once), &values).unwrap(), once);
+    }
+}
