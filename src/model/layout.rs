@@ -84,6 +84,10 @@ impl Layout {
         self.path("docs/ROLE_MISDIRECTION_RECOVERY.md")
     }
 
+    pub fn folders(&self) -> [String; 4] {
+        [self.handoffs(), self.tasks(), self.archive(), self.knowledge()]
+    }
+
     /// What a path would be to us. Letter case is ignored, as some file systems ignore it.
     pub fn kind(&self, path: &str) -> Option<FileKind> {
         let path = path.to_ascii_lowercase();

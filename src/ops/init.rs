@@ -52,7 +52,7 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
     if let Some(location) = Location::find(&context.cwd).filter(is_ours) {
         let root = location.root.display().to_string();
         let project = Project::open(location, context.disk)?;
-        let team = !State::look(context, &project).gate().is_solo();
+        let team = !State::look(context, &project).is_solo();
         return Ok(Outcome::of(Initialised { root, created: false, team, checks: Vec::new() }));
     }
     let proposed = |found: checks::Proposal| Proposed { check: found.check, source: found.source };
@@ -62,7 +62,7 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
     refuse_clashes(&project)?;
     if options.local && !context.dry_run {
         let layout = &project.layout;
-        let folders = [layout.handoffs(), layout.tasks(), layout.archive(), layout.knowledge()];
+        let folders = layout.folders();
         let globs = folders.iter().flat_map(|dir| [format!("{dir}/*.md"), format!("{dir}/.gitattributes")]);
         let files = [Layout::CONFIG.into(), layout.status(), layout.board(), layout.recovery()].into_iter();
         exclude(&project, &files.chain(globs).chain([".handoff/".into()]).collect::<Vec<_>>())?;
@@ -106,7 +106,7 @@ fn refuse_clashes(project: &Project) -> Result<()> {
     let files =
         [Layout::CONFIG.into(), layout.status(), layout.board(), layout.corrections(), layout.recovery()];
     let files = files.into_iter().chain(config.roles.keys().map(|role| layout.pointer(role)));
-    let folders = [layout.handoffs(), layout.tasks(), layout.archive(), layout.knowledge()];
+    let folders = layout.folders();
     let not_a_folder =
         |dir: &String| folder.path.join(dir).symlink_metadata().is_ok_and(|found| !found.is_dir());
     let clashes: Vec<_> =

@@ -111,8 +111,7 @@ impl State<'_> {
 
     /// The first use of any role but the default ends solo work, so that a new window cannot pass for that role.
     pub fn note_use_of(&mut self, role: &str) -> Result<()> {
-        if role != self.config.default_role && role != USER && self.board().is_ok_and(|board| board.is_solo())
-        {
+        if role != self.config.default_role && role != USER && self.is_solo() {
             self.set_permission(UNASSIGNED, Some(Permission::Blocked))?;
             let board = self.layout.board();
             self.warn(format!(

@@ -219,6 +219,15 @@ impl<'a> State<'a> {
         self.role_under(&self.board())
     }
 
+    /// Like `role`, but never a name that the settings lack, so it is safe in a file's name.
+    pub fn configured_role(&self) -> Option<String> {
+        self.role().filter(|role| self.config.roles.contains_key(role))
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.board().is_ok_and(|board| board.is_solo())
+    }
+
     /// By the board that we last wrote, for when the file cannot be read.
     pub fn was_solo(&self) -> bool {
         let last = self.files.last_write(&self.layout.board());

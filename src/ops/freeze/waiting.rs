@@ -34,7 +34,7 @@ impl SetAside {
 
     /// Has `resume` report it, until the caller's role freezes again.
     pub(super) fn note(&self, state: &State) {
-        let role = state.role().filter(|role| state.config.roles.contains_key(role));
+        let role = state.configured_role();
         if !state.context.dry_run {
             let _ = state.project.folder.put_record(
                 &Self::path_for(role.as_deref().unwrap_or(UNASSIGNED)),

@@ -81,8 +81,7 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
     let Hook { context, project, window, .. } = hook;
     let mut state = State::look(context, project);
     let asked = invocation.claims.first().filter(|role| project.config.roles.contains_key(*role));
-    let is_solo_default =
-        state.gate().is_solo() && asked.is_none_or(|role| *role == project.config.default_role);
+    let is_solo_default = state.is_solo() && asked.is_none_or(|role| *role == project.config.default_role);
     let rejoins = state.actor.superseded && invocation.verb == "join" && asked == state.actor.role.as_ref();
     let is_honest = !invocation.disguised && invocation.claims.iter().all(|claim| Some(claim) == asked);
     // Raising the alarm must never depend on getting a role.

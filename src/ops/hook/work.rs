@@ -7,7 +7,7 @@ use crate::store::trail::{self, Did, Snapshot, Step};
 use crate::{git, secrets, text};
 
 fn trail_role(state: &State) -> String {
-    state.role().filter(|role| state.config.roles.contains_key(role)).unwrap_or(UNASSIGNED.into())
+    state.configured_role().unwrap_or(UNASSIGNED.into())
 }
 
 pub fn leave_trail(state: &State, tool: &Tool) {
