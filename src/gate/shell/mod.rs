@@ -42,7 +42,7 @@ pub fn classify(command: &str, options: &Options) -> Vec<Part> {
     } else {
         shell.script(command, &state::State::default(), &stream::Stream::Terminal);
         if quoting::hides_command(command) {
-            shell.opaque("has a \\\" after which PowerShell would run more commands; use single quotes");
+            shell.opaque("has a \\ after which PowerShell would run more commands; use single quotes");
         }
     }
     let parts = shell.finish();

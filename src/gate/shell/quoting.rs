@@ -1,4 +1,4 @@
-//! `\"` ends a string in PowerShell, so what a POSIX shell takes for quoted text may be commands there.
+//! A backslash escapes nothing in PowerShell, so what a POSIX shell takes for text may be commands there.
 
 use super::rules;
 use super::word::Word;
@@ -6,7 +6,7 @@ use super::word::Word;
 const SEPARATORS: [char; 6] = [';', '|', '&', '\n', '(', '{'];
 
 pub fn hides_command(text: &str) -> bool {
-    if !text.contains("\\\"") {
+    if !text.contains('\\') {
         return false;
     }
     let (mut posix, mut powershell) = (Quotes::new('\\'), Quotes::new('`'));
@@ -23,9 +23,13 @@ pub fn hides_command(text: &str) -> bool {
         if opens_heredoc && !hides {
             return false;
         }
-        if posix.open.is_some() && (is_code || (in_comment && c == '\n')) {
-            hides |=
-                (c == '>' && " \"12*".contains(previous)) || (SEPARATORS.contains(&c) && is_command(c, rest));
+        let interpolates = c == '$' && posix.escaped && powershell.open == Some('"') && !powershell.escaped;
+        hides |= interpolates && rest.strip_prefix('(').is_some_and(|inner| is_command('(', inner));
+        // An escaped line break only continues a line.
+        let is_text = posix.open.is_some() || (posix.escaped && c != '\n');
+        if is_text && (is_code || (in_comment && c == '\n')) {
+            hides |= (c == '>' && posix.open.is_some() && " \"12*".contains(previous))
+                || (SEPARATORS.contains(&c) && is_command(c, rest));
         }
         in_comment = (in_comment && c != '\n') || (is_code && c == '#' && previous.is_whitespace());
         posix.take(c);

@@ -107,6 +107,11 @@ impl Word {
         Self { unknown_from: Some(0), hides_flag, ..Self::literal(text) }
     }
 
+    /// Whether run time could turn it into an option and that option's value.
+    pub fn may_be_any_words(&self) -> bool {
+        self.splits && self.hides_flag
+    }
+
     pub fn glob(pattern: &str) -> Self {
         Self { pattern: Some(pattern.into()), ..Self::literal(pattern) }
     }

@@ -32,7 +32,7 @@ pub const RULES: &[Rule] = &[
             ("gci | % Delete", "read opaque"),
             ("gci | Sort-Object {rm}", "read opaque"),
             ("gci | ForEach-Object Delete", "read opaque"),
-            ("Get-Content a\\; rm b", "opaque opaque"),
+            ("Get-Content a\\; rm b", "opaque opaque opaque"),
         ],
     ),
     rule(

@@ -263,7 +263,7 @@ pub const RULES: &[Rule] = &[
         }),
         &[
             ("tmux capture-pane -t a -p", "read"),
-            ("tmux ls \\; kill-server", "opaque"),
+            ("tmux ls \\; kill-server", "opaque opaque"),
             ("tmux new", "opaque"),
         ],
     ),

@@ -37,10 +37,22 @@ pub const RULES: &[Rule] = &[
             let looks_up = |pair: &[Word]| pair[0].text == "-v" && !pair[1].exact().is_some_and(is_name);
             call.read_if(
                 !call.words.windows(2).any(looks_up)
-                    && !call.words.iter().any(|word| runs_in_subscript(&word.text)),
+                    && !call
+                        .words
+                        .iter()
+                        .any(|word| runs_in_subscript(&word.text) || word.may_be_any_words()),
             )
         }),
-        &[("test -f a", "read"), ("test -v 'a[$(rm x)]'", "opaque")],
+        &[
+            ("test -f a", "read"),
+            ("test -v 'a[$(rm x)]'", "opaque"),
+            ("test $(cat a)", "read opaque"),
+            ("[ $(cat a) ]", "read opaque read"),
+            ("[ -f $x ]", "opaque read"),
+            ("[ -f \"$x\" ]", "read"),
+            ("for f in src/*; do [ -f $f ]; done", "read"),
+            ("[ $? -eq $(wc -l < a) ]", "read read"),
+        ],
     ),
     rule(
         "shift return",

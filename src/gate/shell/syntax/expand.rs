@@ -8,7 +8,7 @@ use crate::gate::shell::environment::is_name;
 use crate::gate::shell::simulation::Shell;
 use crate::gate::shell::state::State;
 use crate::gate::shell::stream::Stream;
-use crate::gate::shell::word::{Atom, spelt, unknown_atoms};
+use crate::gate::shell::word::{Atom, Word, spelt, unknown_atoms};
 
 /// Where an expression whose value we do not need stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -139,6 +139,15 @@ impl Script<'_> {
             if is_operand && let Some((name, value)) = self.initialises(node) {
                 initialised.push(name);
                 pending.push((value, context));
+                continue;
+            }
+            if context == Context::Test
+                && matches!(node.kind(), "simple_expansion" | "expansion" | "command_substitution")
+            {
+                // It could split into `-v` and a subscript that runs a command.
+                if Word::new(&self.atoms(shell, node, state), "".into()).may_be_any_words() {
+                    shell.opaque("tests text that is not known yet; put it in double quotes");
+                }
                 continue;
             }
             if self.hides_subscript(node, state) || (is_operand && !self.is_numeric(node, state, assigns)) {

@@ -54,7 +54,7 @@ fn what_writes_in_either_shell_never_passes() {
 }
 
 #[test]
-fn an_escaped_quote_passes_unless_powershell_would_find_a_command_after_it() {
+fn an_escape_passes_unless_powershell_would_find_a_command_after_it() {
     assert_all(
         false,
         &[
@@ -62,6 +62,11 @@ fn an_escaped_quote_passes_unless_powershell_would_find_a_command_after_it() {
             r#"echo "a\" | Remove-Item #""#,
             r#"echo "a\" > b \"""#,
             r#"echo "\"(rm b)\"""#,
+            r"echo a\;rm b",
+            r"echo a\|Remove-Item",
+            r"echo \(rm b\)",
+            r#"echo "\$(rm b)""#,
+            r"echo \'a'; rm b; echo 'c\'",
             r#"echo "\"; [IO.File]::Delete('b'); \"""#,
         ],
     );
@@ -69,6 +74,8 @@ fn an_escaped_quote_passes_unless_powershell_would_find_a_command_after_it() {
         true,
         &[
             r#"grep "a\"b" f"#,
+            r#"grep "\$(CC)" Makefile"#,
+            r"find . \( -name a -o -name b \) -exec grep x {} \; | head",
             r#"grep -E "\"(name|version)\":" f | head"#,
             r#"grep "x=\"a\|b\"" f; ls"#,
             "handoff freeze --from - <<'EOF'\n\"a\\\"; rm b; \\\"\"\nEOF",
