@@ -91,7 +91,7 @@ impl Entry {
     /// Drops the items that only hold a place. Their lines then count as not placed.
     pub fn drop_placeholders(&mut self) {
         let before = self.items.len();
-        self.items.retain(|item| !is_placeholder(&item.text));
+        self.items.retain(|item| item.text.is_empty() || !is_placeholder(&item.text));
         self.has_more |= self.items.len() < before;
     }
 

@@ -73,7 +73,9 @@ fn entries(name: &str, lines: &[Line]) -> Result<(Vec<Entry>, bool)> {
     } else if is_yaml(lines, start..end) {
         yaml_entries(name, &text, start + 1)?
     } else {
-        return Ok((template::entries(lines), false));
+        let mut entries = template::entries(lines);
+        entries.iter_mut().for_each(Entry::drop_placeholders);
+        return Ok((entries, false));
     };
     for lines in [1..start + 1, end + 1..lines.len() + 1] {
         entries.push(Entry { lines, ..Entry::default() });

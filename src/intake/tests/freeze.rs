@@ -139,3 +139,11 @@ fn what_is_ambiguous_or_malformed_is_refused_at_its_line() {
         assert!(error.message.starts_with(start) && error.hint.is_some(), "{error}");
     }
 }
+
+#[test]
+fn the_placeholders_of_a_blank_form_are_no_values() {
+    let form = read("**Current task:** [one line]\n**Next step:** [what to do]\n**Blocked on:** <a reason>");
+    assert_eq!(form.fields, FreezeFields::default());
+    assert!(form.notes.concat().contains("[what to do]"));
+    assert_eq!(read("Next step: [ui] add the route").fields.next.as_deref(), Some("[ui] add the route"));
+}
