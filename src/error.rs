@@ -24,17 +24,28 @@ impl Kind {
     }
 }
 
+/// What callers act on, where the kind does not say enough.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Conflict,
+    NewerFormat,
+    /// The disk, a permission or the settings: `repair` cannot mend it.
+    NeedsPerson,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub kind: Kind,
     pub message: String,
     pub hint: Option<String>,
+    #[serde(skip)]
+    pub cause: Option<Cause>,
 }
 
 impl Error {
     pub fn failed(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Failed, message: message.into(), hint: None }
+        Self { kind: Kind::Failed, message: message.into(), hint: None, cause: None }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
@@ -54,6 +65,11 @@ impl Error {
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    #[must_use]
+    pub fn caused_by(self, cause: Cause) -> Self {
+        Self { cause: Some(cause), ..self }
     }
 
     /// The message and its hint, for places that show one piece of text.

@@ -9,6 +9,7 @@ use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Proposal {
+    #[serde(flatten)]
     pub check: Check,
     /// The manifest that suggested it.
     pub source: &'static str,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::Gate;
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::model::role::UNASSIGNED;
 use crate::model::{Board, Config, FileKind, Layout, Permission, Role, Status};
 use crate::text::{clip, one_line, some_of};
@@ -85,13 +85,12 @@ impl Denial {
     }
 
     pub(super) fn config(fault: &Error) -> Self {
-        Self { rule: Rule::Config, ..Self::damaged(fault) }
+        Self { rule: Rule::Config, ..Self::damaged(&fault.clone().caused_by(Cause::NeedsPerson)) }
     }
 
     pub fn damaged(fault: &Error) -> Self {
         let hint = fault.hint.as_deref().unwrap_or("Mend it.");
-        let needs_person =
-            [Layout::CONFIG, "cannot ", "a write "].iter().any(|start| fault.message.starts_with(start));
+        let needs_person = fault.cause == Some(Cause::NeedsPerson);
         let (agent, person) = match (hint.contains("handoff repair"), needs_person) {
             (true, _) => (REPAIR, hint.into()),
             (false, false) => (REPAIR, format!("{hint} Or run `handoff repair`.")),

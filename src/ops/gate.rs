@@ -7,13 +7,13 @@ use serde::Serialize;
 use super::state::State;
 use super::transaction::read;
 use super::{Context, Outcome};
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::gate::invocation::Invocation;
 use crate::gate::shell::{self, Part, Target};
 use crate::gate::{Denial, Gate, Place, Rule, Shell};
 use crate::git;
 use crate::model::{FileKind, Layout};
-use crate::store::{conflict, document};
+use crate::store::document;
 
 pub enum Question {
     /// May it change anything at all?
@@ -107,7 +107,7 @@ pub(super) fn judge_parts(
             gate.mode.as_ref().err(),
             gate.config_fault,
         ];
-        faults.into_iter().flatten().any(conflict::is_conflict)
+        faults.into_iter().flatten().any(|fault| fault.cause == Some(Cause::Conflict))
     };
     gate.command(parts, &Shell { place: &place, conflicted: &conflicted, unhooked_input })
 }

@@ -9,7 +9,7 @@ use super::{Context, Outcome};
 use crate::checks;
 use crate::error::{Error, Result};
 use crate::model::role::{BUILT_IN, UNASSIGNED};
-use crate::model::{Check, FORMAT, Layout, Permission, Status};
+use crate::model::{FORMAT, Layout, Permission, Status};
 use crate::store::document::Document;
 use crate::store::{self, Folder, Location, Project};
 use crate::{git, render};
@@ -27,14 +27,7 @@ pub struct Initialised {
     /// False if the project was set up already.
     pub created: bool,
     pub team: bool,
-    pub checks: Vec<Proposed>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Proposed {
-    #[serde(flatten)]
-    pub check: Check,
-    pub source: &'static str,
+    pub checks: Vec<checks::Proposal>,
 }
 
 pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>> {
@@ -55,8 +48,7 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
         let team = !State::look(context, &project).is_solo();
         return Ok(Outcome::of(Initialised { root, created: false, team, checks: Vec::new() }));
     }
-    let proposed = |found: checks::Proposal| Proposed { check: found.check, source: found.source };
-    let checks: Vec<_> = checks::propose(root).into_iter().map(proposed).collect();
+    let checks = checks::propose(root);
     let settings = settings(context, options, &checks)?;
     let project = Project::with_config(Location::at(root), context.disk, store::config::parse(&settings)?);
     refuse_clashes(&project)?;
@@ -83,7 +75,7 @@ pub fn init(context: &Context, options: &Options) -> Result<Outcome<Initialised>
     }))
 }
 
-fn settings(context: &Context, options: &Options, checks: &[Proposed]) -> Result<String> {
+fn settings(context: &Context, options: &Options, checks: &[checks::Proposal]) -> Result<String> {
     let typed = options.dir.as_deref().unwrap_or_default();
     let dir =
         Layout::contained(typed).filter(|dir| Layout::new("").kind(dir).is_none()).ok_or_else(|| {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Context;
 use super::actor::Actor;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::gate::{Denial, Gate};
 use crate::model::{Board, Config, FileKind, Layout, Mode, Permission, Pointer, Status, Task, role};
 use crate::render::Template;
@@ -64,7 +64,8 @@ impl<'a> State<'a> {
         {
             Ok(files) => Self::new(context, files, actor),
             Err(error) => {
-                let fault = Error { message: format!("a write is unfinished: {}", error.message), ..error };
+                let fault = Error { message: format!("a write is unfinished: {}", error.message), ..error }
+                    .caused_by(Cause::NeedsPerson);
                 Self { unsettled: Some(fault), ..Self::new(context, project.glance(), actor) }
             }
         }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, value};
 
 use super::conflict;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::model::{Config, FORMAT, Layout, Role, role};
 use crate::text;
 
@@ -12,11 +12,6 @@ const NAME: &str = Layout::CONFIG;
 /// The parser takes some thirty times the size of a file before it looks at its nesting.
 const LIMIT: usize = 1 << 20;
 const MEND: &str = "Mend that line.";
-const UPGRADE: &str = "Upgrade handoff to open this project.";
-
-pub fn is_newer_format(fault: &Error) -> bool {
-    fault.hint.as_deref() == Some(UPGRADE)
-}
 
 /// A fault on the first line that mentions `needle`.
 fn fault(text: &str, needle: &str, problem: impl std::fmt::Display) -> Error {
@@ -43,7 +38,8 @@ pub fn parse(text: &str) -> Result<Config> {
         .or_else(|_| toml::from_str(text).map(|only: Version| only.format));
     if let Some(format) = format.ok().filter(|format| *format > FORMAT) {
         return Err(fault(text, "format", format!("format {format} is newer than this program's, {FORMAT}"))
-            .hint(UPGRADE));
+            .hint("Upgrade handoff to open this project.")
+            .caused_by(Cause::NewerFormat));
     }
     let config = parsed.map_err(|error| {
         let line = text::line_at(text, error.span().map_or(0, |span| span.start));

@@ -2,10 +2,8 @@
 
 use memchr::memmem;
 
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::markdown;
-
-const PROBLEM: &str = "unresolved merge conflict";
 
 fn marks(line: &str, mark: &str) -> bool {
     line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
@@ -17,15 +15,11 @@ pub fn check(name: &str, text: &str) -> Result<()> {
         return Ok(());
     }
     match markdown::live_lines(text).find(|line| ends.iter().any(|mark| marks(line.text, mark))) {
-        Some(line) => {
-            Err(Error::at(name, line.number, PROBLEM).hint("Run `handoff repair`, or abort the merge."))
-        }
+        Some(line) => Err(Error::at(name, line.number, "unresolved merge conflict")
+            .hint("Run `handoff repair`, or abort the merge.")
+            .caused_by(Cause::Conflict)),
         None => Ok(()),
     }
-}
-
-pub fn is_conflict(fault: &Error) -> bool {
-    fault.message.ends_with(PROBLEM)
 }
 
 /// The file as each side had it, and with both sides' lines.

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
 use super::lock::Lock;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::model::Layout;
 use crate::{platform, text};
 
@@ -50,7 +50,7 @@ fn cannot(verb: &str, path: &str, error: &io::Error) -> Error {
         ErrorKind::InvalidInput => "Put a plain file in its place.",
         _ => "Check the permissions of the file and its folder, then try again.",
     };
-    Error::failed(format!("cannot {verb} {path}: {error}")).hint(hint)
+    Error::failed(format!("cannot {verb} {path}: {error}")).hint(hint).caused_by(Cause::NeedsPerson)
 }
 
 impl<'a> Folder<'a> {
@@ -95,7 +95,15 @@ impl<'a> Folder<'a> {
     }
 
     pub fn read(&self, path: &str) -> Result<Option<String>> {
-        self.read_bytes(path)?.map(|bytes| text::decode(path, bytes)).transpose()
+        let text = self.read_bytes(path)?.map(|bytes| text::decode(path, bytes)).transpose()?;
+        // Read as one line, such a file would pass for one with nothing in it.
+        if text.as_deref().map(str::trim_end).is_some_and(|text| !text.contains('\n') && text.contains('\r'))
+        {
+            return Err(
+                Error::at(path, 1, "its lines end in CR alone").hint("Save it with LF or CRLF line endings.")
+            );
+        }
+        Ok(text)
     }
 
     pub fn read_lossy(&self, path: &str) -> Result<Option<String>> {
@@ -130,7 +138,8 @@ impl<'a> Folder<'a> {
         let steps = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
         match steps.into_iter().find(|step| !step.is_empty() && self.path.join(step).is_symlink()) {
             Some(link) => Err(Error::failed(format!("cannot write {path}: {link} is a symbolic link"))
-                .hint("Replace the link with a plain file or folder.")),
+                .hint("Replace the link with a plain file or folder.")
+                .caused_by(Cause::NeedsPerson)),
             None => Ok(()),
         }
     }

@@ -12,7 +12,7 @@ use super::journal::{self, Commit, JOURNAL};
 use super::ledger::Ledger;
 use super::lock::Lock;
 use super::{Location, config};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::model::{Config, Layout};
 
 pub struct Project<'a> {
@@ -58,7 +58,8 @@ fn lock(folder: &Folder, patience: Duration) -> Result<Lock> {
             }
             Err(TryLockError::WouldBlock) => return Err(busy()),
             Err(TryLockError::Error(error)) => {
-                return Err(Error::failed(format!("cannot lock {}: {error}", local("lock"))));
+                return Err(Error::failed(format!("cannot lock {}: {error}", local("lock")))
+                    .caused_by(Cause::NeedsPerson));
             }
         }
     }
@@ -76,7 +77,7 @@ impl<'a> Project<'a> {
         };
         let (config, config_fault) = match text.and_then(|text| config::parse(&text.ok_or_else(missing)?)) {
             Ok(config) => (config, None),
-            Err(fault) if config::is_newer_format(&fault) => return Err(fault),
+            Err(fault) if fault.cause == Some(Cause::NewerFormat) => return Err(fault),
             Err(fault) => {
                 let last = last_write(&folder, &Ledger::load(&folder)?, Layout::CONFIG);
                 let Some(config) = last.and_then(|text| config::parse(&text).ok()) else { return Err(fault) };

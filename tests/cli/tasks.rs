@@ -130,3 +130,15 @@ fn a_freeze_never_renames_a_task() {
     project.sh("handoff freeze --next 'Stream the rows'").ok();
     assert_eq!(titles(&project, ""), ["Export"]);
 }
+
+#[test]
+fn a_task_saved_with_bare_carriage_returns_is_named_and_not_skipped() {
+    let project = Project::solo();
+    let id = add(&project, "First");
+    let (path, text) = project.files("tasks").into_iter().find(|(path, _)| path.contains(&id)).unwrap();
+    project.write(&path, text.replace('\n', "\r"));
+    project.sh("handoff task list").says(&id).says("CR alone");
+    project.sh("handoff doctor").says("CR alone");
+    project.write(&path, text);
+    assert_eq!(titles(&project, ""), ["First"]);
+}
