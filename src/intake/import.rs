@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::field::{Entry, Field, Slot};
 use super::items::{Item, items};
+use super::next::Doubt;
 use super::structured::{json_entries, yaml_entries};
 use super::vocabulary::template_field;
 use super::{Certainty, Cited, Format, Imported, free_form, template};
@@ -150,7 +151,9 @@ impl Draft {
                     self.mark(lines.clone());
                 }
             } else if field == Field::Next {
-                self.doubt(given.iter().rev().flat_map(|(_, values, _)| values));
+                self.doubt(
+                    given.iter().rev().flat_map(|(_, values, _)| values).map(|value| (value, Doubt::Rival)),
+                );
             }
         }
     }
@@ -186,8 +189,9 @@ impl Draft {
         true
     }
 
-    pub fn doubt<'a>(&mut self, candidates: impl Iterator<Item = &'a Item>) {
-        self.imported.candidates = candidates.take(MAX_CANDIDATES).map(|item| cite("next", item)).collect();
+    pub fn doubt<'a>(&mut self, candidates: impl Iterator<Item = (&'a Item, Doubt)>) {
+        let cited = |(item, doubt): (&Item, Doubt)| Cited { doubt: Some(doubt.why()), ..cite("next", item) };
+        self.imported.candidates = candidates.take(MAX_CANDIDATES).map(cited).collect();
         if !self.imported.candidates.is_empty() {
             self.imported.next = Certainty::Unsure;
         }
@@ -212,5 +216,5 @@ impl Draft {
 }
 
 fn cite(field: &'static str, item: &Item) -> Cited {
-    Cited { field, text: item.text.clone(), line: item.line }
+    Cited { field, text: item.text.clone(), line: item.line, doubt: None }
 }

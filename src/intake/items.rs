@@ -1,7 +1,7 @@
 //! The text under a label as items, and what counts as no value.
 
 use super::label::{heading, is_closing_tag};
-use super::vocabulary::{fold, means_nothing};
+use super::vocabulary::{fold, is_among, means_nothing};
 use crate::mirror::lines::{Kind, Line};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,9 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
             _ if text.is_empty() || text == "|" => continue,
             (Kind::Code, ..) => (Shape::Code, line.text.trim_end()),
             _ if is_rule(text) || is_closing_tag(text) || is_comment || is_header => continue,
-            (_, Some(rest), _) if text.starts_with(char::is_numeric) => (Shape::Numbered, rest),
+            (_, Some(rest), _) if text.trim_start_matches('(').starts_with(char::is_numeric) => {
+                (Shape::Numbered, rest)
+            }
             (_, Some(rest), _) => (Shape::Bullet, rest),
             (_, _, Some((_, title))) => (Shape::Heading, title),
             _ if text.starts_with('|') => (Shape::Row, text),
@@ -62,6 +64,11 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
             (Shape::Code, Shape::Code) => true,
             // An emoji serves as a bullet.
             _ if text.starts_with(|c| matches!(c, '\u{2300}'..='\u{27bf}' | '\u{1f300}'..='\u{1faff}')) => {
+                false
+            }
+            (Shape::Paragraph, Shape::Paragraph)
+                if text.starts_with("**") && (text.contains(":**") || text.contains("**:")) =>
+            {
                 false
             }
             (Shape::Paragraph, Shape::Paragraph) => wraps || indent > above.indent,
@@ -86,6 +93,11 @@ pub fn indent(line: &str) -> usize {
 
 /// The text after a list marker.
 pub fn bullet(text: &str) -> Option<&str> {
+    if let Some((_, rest)) =
+        text.split_once(") ").filter(|(number, _)| matches!(number.as_bytes(), [b'(', b'1'..=b'9']))
+    {
+        return Some(rest.trim_start());
+    }
     let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = match text.len() - unnumbered.len() {
         0 => text.strip_prefix(['-', '*', '+', '•', '・'])?,
@@ -172,4 +184,31 @@ pub fn paths(text: &str) -> (Vec<String>, bool) {
 
 pub fn looks_like_path(text: &str) -> bool {
     text.trim_end_matches('.').contains(['.', '/']) && !text.contains(char::is_whitespace)
+}
+
+/// Whether a leading checkbox is ticked, if there is one, and the text after it.
+pub fn checkbox(text: &str) -> (Option<bool>, &str) {
+    match text.split_at_checked(3) {
+        Some(("[ ]" | "[~]" | "[/]" | "[>]" | "☐" | "⬜", rest)) => (Some(false), rest.trim_start()),
+        Some(("[x]" | "[X]", rest)) => (Some(true), rest.trim_start()),
+        _ => (None, text),
+    }
+}
+
+pub fn is_done(text: &str) -> bool {
+    const TICKS: [char; 4] = ['✅', '✓', '✔', '☑'];
+    let text = bullet(text).unwrap_or(text).trim_matches(['*', ' ', '\u{fe0f}']);
+    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成");
+    let lower = text[text.floor_char_boundary(text.len().saturating_sub(16))..].to_lowercase();
+    checkbox(text).0 == Some(true)
+        || text.starts_with("~~")
+        || text.starts_with(TICKS)
+        || text.ends_with(TICKS)
+        || words.next().is_some_and(is_verdict)
+        || words.next_back().is_some_and(is_verdict)
+        || ["(done)", "(completed)", "(resolved)", "— done"]
+            .iter()
+            .any(|mark| lower.trim_end_matches('.').ends_with(mark))
+        || is_among(&lower, "done|completed")
 }

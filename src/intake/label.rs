@@ -25,6 +25,12 @@ pub struct Label<'a> {
     pub depth: usize,
 }
 
+impl Label<'_> {
+    pub fn is_heading(&self) -> bool {
+        matches!(self.style, Style::Heading(_))
+    }
+}
+
 /// The label that `lines[index]` starts with, whether or not we know its name.
 pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
     let line = lines[index].text;
@@ -44,16 +50,27 @@ pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
         let is_header = below.starts_with('|') && is_rule(below);
         return match cells(text)[..] {
             [name, value] if !is_header && !is_rule(text) => Some(label(Style::Row, (name, value))),
+            [name, value, ..] if !is_header && field_named(name) == Some(Field::Next) => {
+                Some(label(Style::Row, (name, value)))
+            }
             _ => None,
         };
     }
     let unmarked = bullet(text).unwrap_or(text);
     let is_underlined = below.len() >= 3 && ['=', '-'].iter().any(|&c| below.trim_matches(c).is_empty());
-    let stands_alone = index == 0 || lines[index - 1].is_blank() || is_rule(lines[index - 1].text);
-    match at_colon(unmarked).or_else(|| in_bold(unmarked)) {
+    let stands_alone = index == 0
+        || lines[index - 1].is_blank()
+        || is_rule(lines[index - 1].text)
+        || lines[index - 1].text.starts_with("==");
+    // An underlined title may end in a colon too.
+    let inline = at_colon(unmarked).filter(|(_, value)| !(is_underlined && stands_alone && value.is_empty()));
+    match inline.or_else(|| in_bold(unmarked)) {
         Some(inline) => Some(label(Style::Inline, inline)),
         None if is_underlined && stands_alone && unmarked == text && (1..MAX_NAME).contains(&text.len()) => {
-            Some(label(Style::Heading(if below.starts_with('=') { 1 } else { 2 }), (text, "")))
+            Some(label(
+                Style::Heading(if below.starts_with('=') { 1 } else { 2 }),
+                (text.trim_end_matches(':'), ""),
+            ))
         }
         None if stands_alone && unmarked == text && is_bare_label(text) => {
             Some(label(Style::Inline, (text, "")))

@@ -1,16 +1,13 @@
 //! Handoffs as people and agents write them, read into freeze fields. Text that has no field is kept.
 
-mod doubt;
 mod field;
 mod free_form;
 mod freeze;
 mod import;
 mod items;
 mod label;
-mod log;
-mod next_action;
-mod sentence;
-mod step;
+mod next;
+mod outline;
 mod structured;
 mod template;
 #[cfg(test)]
@@ -70,4 +67,7 @@ pub struct Cited {
     pub field: &'static str,
     pub text: String,
     pub line: usize,
+    /// Why a candidate was not taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<&'static str>,
 }

@@ -39,7 +39,7 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
             let (field, is_template) = (field_named(label.name), template_field(label.name).is_some());
             let Some(above) = above else { return field.is_some() };
             let is_new = is_template && field.is_some_and(|field| !seen.contains(&field));
-            let is_heading = matches!(label.style, Style::Heading(_));
+            let is_heading = label.is_heading();
             let is_adjacent = !lines[index - 1].is_blank();
             let is_first_line =
                 above.value.is_empty() && lines[start + 1..index].iter().rev().all(Line::is_blank);

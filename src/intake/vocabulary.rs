@@ -11,7 +11,13 @@ use super::field::Field;
 pub enum Strength {
     /// Work that is left, in no promised order.
     Backlog,
-    /// About the next session.
+    /// How a session starts.
+    Routine,
+    /// Work that is left, in an order.
+    Ordered,
+    /// The next phase, which may not be due yet.
+    Stage,
+    /// About the next session, or where to start.
     Loose,
     Steps,
     Action,
@@ -85,20 +91,20 @@ const FIELDS: [(Field, &str); 20] = [
 ];
 
 /// Most labels pair one of these with one of [`NOUNS`], in either order.
-const NEXT: &str = "next|proximo*|proxima|proximas|siguiente*|seguinte*|prochain*|suivant*|nachst*|naechst*|\
+pub const NEXT: &str = "next|proximo*|proxima|proximas|siguiente*|seguinte*|prochain*|suivant*|nachst*|naechst*|\
     prossim*|successivo|successivi|volgend*|nasta|neste|næste|seuraav*|jargmi*|nakam*|kitas|kiti|nastepn*|\
     kolejn*|dalsz*|dalsi|kovetkezo|urmat*|sljedec*|sledec*|naslednj*|propers|seguent*|sonraki|\
     siradaki|следующ*|ближайш*|дальнейш*|наступн*|подальш*|следващ*|следећ*|επόμεν*|selanjutnya|berikut*|\
     lanjutan|seterusnya|tiep theo|ke tiep|التالي*|القادم*|הבא*|بعدی|अगल*|পরবর্তী|ถัดไป|ต่อไป|下一步|下一个|\
     下一個|下一|下个|下個|下次|下步|接下来|接下來|后续|後續|次の|次に|次回の|次回|ネクスト|다음에|다음";
 
-const ONE_STEP: &str = "action|step|task|move|command|thing|thing to do|slice|work item|priority|paso|\
+pub const ONE_STEP: &str = "action|step|task|move|command|thing|thing to do|slice|work item|priority|paso|\
     accion|tarea|passo|acao|tarefa|etapa|etape|tache|schritt|aufgabe|aktion|azione|compito|stap|taak|actie|\
     steg|uppgift|skridt|trin|oppgave|askel|tehtava|vaihe|samm|ulesanne|tegevus|solis|zingsnis|krok|zadanie|\
     ukol|lepes|pas|pasul|korak|adim|gorev|шаг|действие|задача|крок|дія|завдання|стъпка|корак|βήμα|tugas|\
     tindakan|buoc|viec|الخطوة|הצעד|گام|قدم|कदम|ধাপ|ขั้นตอน|步|第一步|任务|任務|动作|動作|行动|行動|\
     アクション|一手|一歩|タスク|やること|すること|やるべきこと|행동|액션|작업|할 일|할일|할 것|해야 할 일";
-const STEPS: &str = "actions|steps|tasks|moves|commands|priorities|work|todo|todos|to do|up|pasos|acciones|\
+pub const STEPS: &str = "actions|steps|tasks|moves|commands|priorities|work|todo|todos|to do|up|pasos|acciones|\
     tareas|trabajo|passos|acoes|tarefas|etapas|trabalho|etapes|taches|schritte|aufgaben|passi|\
     azioni|attivita|stappen|taken|askeleet|vaiheet|sammud|ulesanded|soļi|zingsniai|kroki|kroky|zadania|\
     lepesek|pasi|pasii|koraci|koraki|passos|adimlar|gorevler|isler|шаги|действия|задачи|план|кроки|дії|\
@@ -107,29 +113,31 @@ const STEPS: &str = "actions|steps|tasks|moves|commands|priorities|work|todo|tod
 const SESSION: &str = "session|time|agent|goal|objective|focus|sesion|objetivo|sessao|objectif|sitzung|\
     ziel|sessione|obiettivo|sessie|sessio|sessioon|sesja|oturum|сессия|цель|сесія|sesi|phien|继续|繼續|\
     会话|會話|目标|目標|セッション|세션|목표";
-const STAGE: &str = "phase|milestone|fase|hito|этап|фаза|етап|阶段|階段|フェーズ";
+pub const STAGE: &str = "phase|milestone|fase|hito|этап|фаза|етап|阶段|階段|フェーズ";
 const NOUNS: [(Strength, &str); 4] = [
     (Strength::Action, ONE_STEP),
     (Strength::Steps, STEPS),
     (Strength::Loose, SESSION),
-    (Strength::Backlog, STAGE),
+    (Strength::Stage, STAGE),
 ];
-/// In a longer label, these name work too.
-const WORK: &str = "plan|item|items|job|do|objective|target|increment|sequence|ticket|mission|mision|\
-    missao|sequencia|作る";
 
 // Labels that are no such pair.
 const DO_THIS: &str = "do next|do this next|resume with|resume action|first action|first thing to do|\
     first thing next session|first step next session|first task next session|下一步";
 const WHAT_NEXT: &str = "next|what s next|whats next|what next|what is next|what comes next|\
     what to do next|what to build next|what to work on next|what needs to happen next|what to do now|\
+    what needs to be done next|what should be done next|what should happen next|where to go from here|\
+    que hacer a continuacion|o que fazer em seguida|a faire maintenant|da fare subito|что делать сейчас|\
     now next|siguiente|que sigue|lo que sigue|lo siguiente|que hacer ahora|proximo|a seguir|\
     o que vem a seguir|o que fazer agora|la suite|et ensuite|a faire ensuite|als nachstes|\
     weiteres vorgehen|weitere schritte|wie geht es weiter|wie es weitergeht|cosa fare dopo|\
     cosa fare adesso|vervolgstappen|seuraavaksi|jargmiseks|co dalej|sirada|siradaki|siradaki is|\
     sirada ne var|первые шаги|дальше|далее|что дальше|что делать дальше|далі|що далі|selanjutnya|\
     berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
-const RESUME: &str = "do this first|do first|do this now|immediate action|immediate actions|immediate tasks|\
+pub const RESUME: &str = "do this|do this first|do first|do this now|first step|first move|action required|\
+    action needed|actions needed|required action|top priority|highest priority|on deck|your task|your job|\
+    resumption point|pickup point|pick up point|continuation point|start from here|por donde continuar|\
+    从这里开始|直近のタスク|앞으로 할 일|immediate action|immediate actions|immediate tasks|\
     resume here|resume point|resume from|resume at|resume from here|start here|\
     only remaining task|only remaining step|only task left|only thing left|last remaining task|\
     start with|continue here|continue with|continue from here|pick up here|pick up from here|\
@@ -138,34 +146,18 @@ const RESUME: &str = "do this first|do first|do this now|immediate action|immedi
     hier weitermachen|wiedereinstieg|riprendi da qui|da dove ripartire|с чего начать|с чего продолжить|\
     з чого почати|od czego zaczac|buradan devam|lanjut dari sini|从这里继续|從這裡繼續|次回|再開ポイント|\
     ここから再開|재개 지점|이어서 할 일";
-const BACKLOG: &str = "upcoming tasks|upcoming work|remaining|remaining work|remaining tasks|\
+pub const BACKLOG: &str = "what needs to be done|going forward|moving forward|path forward|way forward|\
+    今後の予定|upcoming tasks|upcoming work|remaining|remaining work|remaining tasks|\
     work remaining|what s left|what remains|todo|todos|to do|pending|pending tasks|pending work|\
     pending todos|open items|open tasks|open work|outstanding|outstanding work|unfinished|follow up|\
-    follow ups|action items|priorities|in progress|how to resume|to resume|how to continue|\
-    resume instructions|pendiente|pendientes|pendencias|o que falta|o que falta fazer|a faire|\
+    follow ups|action items|priorities|in progress|\
+    pendiente|pendientes|pendencias|o que falta|o que falta fazer|a faire|\
     reste a faire|remaining steps|to finish|left to do|still to do|still open|not done|not yet done|\
     what is left|lo que falta|offene punkte|da fare|осталось|что осталось|待办|待辦|待办事项|未完成|残課題|\
     残タスク|残作業|남은 작업|남은 일|할 일|yapilacaklar|kalan isler|tegemata|do zrobienia|att gora|\
     te doen|teendok|trabajo restante|por hacer|trabalho restante|a fazer|travail restant|offene aufgaben|\
     noch zu tun|cosa manca|lavoro rimanente|оставшиеся задачи|що залишилось|pozostało|sisa pekerjaan|\
     viec con lai|剩余工作|剩餘工作|今後の課題";
-
-/// With one of [`ORDER`], a label for the order in which to do what is left.
-const ADVISED: &str = "recommended|suggested|proposed|recomendad*|sugerid*|recommande*|\
-    empfohlen*|consigliat*|aanbevolen|рекоменд*|建议|推荐|推奨|권장|추천";
-pub const ORDER: [&str; 11] = [
-    "order",
-    "sequence",
-    "ordre",
-    "orden",
-    "ordem",
-    "reihenfolge",
-    "volgorde",
-    "поряд",
-    "顺序",
-    "順序",
-    "순서",
-];
 
 /// Words that leave a "next" label what it is.
 const FILLERS: &str = "the|my|our|your|a|s|recommended|suggested|proposed|planned|logical|best|safe|safest|\
@@ -232,7 +224,7 @@ pub fn fold(text: &str) -> String {
 }
 
 /// A label folded, without its number or a remark in brackets.
-fn name_of(label: &str) -> String {
+pub fn name_of(label: &str) -> String {
     let label = &label[..label.floor_char_boundary(200)];
     let remark =
         label.char_indices().find(|&(at, c)| "(（[".contains(c) && label[..at].contains(char::is_alphabetic));
@@ -263,11 +255,21 @@ pub fn is_among(word: &str, words: &str) -> bool {
 
 /// Whether folded text has one of `phrases` as whole words, or anywhere for scripts without spaces.
 pub fn mentions(folded: &str, phrases: &str) -> bool {
-    let padded = format!(" {folded} ");
     phrases.split('|').any(|phrase| {
-        let (stem, end) = phrase.strip_suffix('*').map_or((phrase, " "), |stem| (stem, ""));
-        folded.contains(stem) && (is_unspaced(stem) || padded.contains(&format!(" {stem}{end}")))
+        let stem = phrase.trim_end_matches('*');
+        let is_whole = |(at, _): (usize, &str)| {
+            let after = &folded[at + stem.len()..];
+            (at == 0 || folded[..at].ends_with(' '))
+                && (stem != phrase || after.is_empty() || after.starts_with(' '))
+        };
+        folded.contains(stem) && (is_unspaced(stem) || folded.match_indices(stem).any(is_whole))
     })
+}
+
+pub fn opens_with(folded: &str, phrases: &str) -> bool {
+    let opens =
+        |phrase| folded.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    phrases.split('|').any(opens)
 }
 
 fn is_unspaced(phrase: &str) -> bool {
@@ -292,7 +294,8 @@ fn phrase_strength(phrase: &str) -> Option<Strength> {
         .or_else(|| mentions(phrase, NEXT).then(halves)?.find_map(either_way))
 }
 
-fn exact_strength(name: &str) -> Option<Strength> {
+/// For a name that is nothing but a known phrase.
+pub fn exact_strength(name: &str) -> Option<Strength> {
     if let Some(strength) = phrase_strength(name) {
         return Some(strength);
     }
@@ -302,50 +305,6 @@ fn exact_strength(name: &str) -> Option<Strength> {
         name.split(' ').filter(|word| !is_among(word, FILLERS) && !is_among(word, SHARPENERS)).collect();
     let strength = phrase_strength(&core.join(" "))?;
     Some(if is_sharp && strength == Strength::Steps { Strength::Action } else { strength })
-}
-
-/// How surely a label announces the next action, and whether it is nothing but a known phrase.
-pub fn strength(label: &str) -> Option<(Strength, bool)> {
-    let name = name_of(label);
-    if let Some(strength) = exact_strength(&name) {
-        return Some((strength, true));
-    }
-    if FIELD_BY_PHRASE.contains_key(name.as_str()) {
-        return None;
-    }
-    let words: Vec<_> = name.split(' ').filter(|word| !is_among(word, SHARPENERS)).collect();
-    if words.len() > 9 {
-        return None;
-    }
-    // Most labels have no word for "next", so there is no pair to look for in them.
-    let may_pair = mentions(&name, NEXT);
-    let look_up = |part: String| {
-        if may_pair { phrase_strength(&part) } else { STRENGTH_BY_PHRASE.get(&*part).copied() }
-    };
-    let runs = (2..=4).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
-    let spaced = runs.filter_map(look_up);
-    // Without spaces, any few characters may be the phrase.
-    let letters: Vec<_> = name.chars().collect();
-    let lengths = (3..=8).filter(|_| letters.len() <= 20 && !name.is_ascii());
-    let pieces = lengths.flat_map(|length| letters.windows(length)).map(String::from_iter);
-    let unspaced = pieces.filter(|piece| is_unspaced(piece)).filter_map(look_up);
-    let core: Vec<_> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
-    let loosely = (matches!(core[..], ["next", noun, ..] if noun != "js")).then_some(Strength::Backlog);
-    let is_plan = mentions(&name, ADVISED) && ORDER.iter().any(|word| name.contains(word));
-    let composed = composed(&core).or(is_plan.then_some(Strength::Backlog));
-    let strongest = spaced.chain(unspaced).chain(loosely).chain(composed).max()?;
-    Some((strongest.min(Strength::Steps), false))
-}
-
-/// `Next implementation slice` or `First bounded task`: an opening word and, at the end, a word for work.
-fn composed(words: &[&str]) -> Option<Strength> {
-    let (first, name) = (words.first()?, words.join(" "));
-    let is_next = mentions(first, NEXT) && !name.starts_with("next js");
-    // Only English keeps its noun for the end.
-    let noun = if *first == "next" { words[words.len() - 1] } else { &name };
-    let ends_in_work = [ONE_STEP, STEPS, WORK].iter().any(|nouns| mentions(noun, nouns));
-    let is_first_task = *first == "first" && is_among(words[words.len() - 1], "task|action|job");
-    (words.len() <= 5 && ((is_next && ends_in_work) || is_first_task)).then_some(Strength::Steps)
 }
 
 /// `is_alone`: no more words follow, so that a bare "no" counts too.
