@@ -196,7 +196,7 @@ pub fn import(context: &Context, output: &Output, args: ImportArgs) -> Result<Ex
         let row = |cited: &Cited| {
             vec![
                 format!("  {name}:{}", cited.line),
-                Style::Dim.on(cited.field),
+                Style::Dim.on(cited.doubt.unwrap_or(cited.field)),
                 clip(&one_line(&cited.text), 100).into_owned(),
             ]
         };

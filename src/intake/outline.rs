@@ -29,7 +29,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub const TOP: Self = Self { is_stale: false, is_current: true, is_local: false, log_entry: None };
+    const TOP: Self = Self { is_stale: false, is_current: true, is_local: false, log_entry: None };
 }
 
 pub struct Section<'a> {
@@ -81,14 +81,23 @@ impl<'a> Outline<'a> {
                 ));
             }
             if label.style == Style::Tag && label.name.contains('_') {
-                // `<next_action>` closes the headings of the block before it.
-                above.clear();
+                // `<next_action>` is a section in its own right, and ends those before it.
+                above = vec![(1, inside(top, label, label.name, index))];
             }
             let mut context = above.last().map_or(top, |&(_, context)| context);
             context.is_stale |= is_folded_away;
             sections.push(Section { label, index, context, is_title, in_front_matter });
         }
         Self { lines, sections }
+    }
+
+    /// The index of the last section that starts at or before a line.
+    pub fn section_at(&self, index: usize) -> Option<usize> {
+        self.sections.partition_point(|section| section.index <= index).checked_sub(1)
+    }
+
+    pub fn context_at(&self, index: usize) -> Context {
+        self.section_at(index).map_or(Context::TOP, |section| self.sections[section].context)
     }
 
     /// The label's line and the lines of its value, `limit` at most.

@@ -51,7 +51,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Import>> {
     };
     if fields.next.is_none() {
         let finding = if report.certainty == Certainty::Unsure {
-            "more than one line could be the next action"
+            "its next action is not clear"
         } else {
             "it names no next action"
         };

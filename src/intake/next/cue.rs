@@ -60,13 +60,18 @@ impl Cue {
         let label = &label[..label.floor_char_boundary(200)];
         let (name, remark) = label.split_once(['(', '（']).unwrap_or((label, ""));
         let named = Self::of_topics(if name.contains(char::is_alphabetic) { name } else { label });
-        // `Open bugs (start here)`. A field's own label stays that field's.
-        let remarked = remark
-            .split([',', ';', ')', '）', '—'])
-            .filter_map(Self::of_topic)
-            .find(|cue| cue.strength >= Strength::Loose && !cue.is_aside && (cue.is_exact || named.is_some()))
-            .filter(|_| named.is_some_and(|named| named.strength < Strength::Loose));
-        remarked.map(|cue| Self { strength: Strength::Loose, is_exact: false, ..cue }).or(named)
+        // `Open bugs (start here)`
+        let is_stronger = |cue: &Self| cue.strength >= Strength::Loose && !cue.is_aside;
+        let is_raised = named?.strength < Strength::Loose
+            && remark
+                .split([',', ';', ')', '）', '—'])
+                .filter_map(Self::of_topic)
+                .any(|cue| is_stronger(&cue));
+        if is_raised {
+            Some(Self { strength: Strength::Loose, is_exact: false, is_aside: false, is_shared: false })
+        } else {
+            named
+        }
     }
 
     fn of_topics(name: &str) -> Option<Self> {
@@ -95,15 +100,20 @@ impl Cue {
         }
         let strength = by_its_words(&name).filter(|_| field_named(topic).is_none())?;
         // In `Next steps before the release`, the later words only say more about the steps.
-        let leads = strength == Strength::Steps && mentions(name.split(' ').next()?, NEXT) && name.is_ascii();
+        let leads =
+            (strength == Strength::Steps && opens_with(&name, "next")) || opens_with(&name, "next after");
         Some(Self {
             strength,
             is_exact: false,
             is_aside: !leads && mentions(&name, ASIDES),
             is_shared: false,
         })
-        .map(|cue| Self { is_aside: cue.is_aside && !opens_with(&name, "next after"), ..cue })
     }
+}
+
+/// `Next steps` of `Next steps / future work`.
+pub fn first_topic(name: &str) -> &str {
+    name.split_once(['/', '&']).map_or(name, |(first, _)| first)
 }
 
 fn names_work(words: &str) -> bool {
@@ -114,24 +124,24 @@ fn by_its_words(name: &str) -> Option<Strength> {
     let has = |words| mentions(name, words);
     let has_work = || names_work(name);
     let is_routine = || mentions(&name.replace("start here", ""), ROUTINE);
+    let first_word = name.split(' ').find(|word| !is_among(word, ADVISED) && *word != "your");
     if has(NEXT) || has(ALSO_NEXT) {
-        let ends = [name.split(' ').next(), name.rsplit(' ').next()];
+        let ends = [first_word, name.rsplit(' ').next()];
         return Some(match () {
             () if has(NOT_NEXT) => return None,
             () if has(READER) && is_routine() => Strength::Routine,
             () if has_work() => Strength::Steps,
             () if has(READER) => Strength::Loose,
             () if has(STAGE) || has(ALSO_STAGE) => Strength::Stage,
-            () if ends.into_iter().flatten().any(|word| is_among(word, NEXT)) => Strength::Loose,
+            () if ends.into_iter().flatten().any(|word| is_among(word, NEXT)) || name.starts_with("接下") => {
+                Strength::Loose
+            }
             () => Strength::Backlog,
         });
     }
     // English keeps its noun for the end: `First target loop` is no task.
     let ends_in_work = || names_work(name.rsplit(' ').next().filter(|_| name.is_ascii()).unwrap_or(name));
-    let is_urgent = name
-        .split(' ')
-        .find(|word| !is_among(word, ADVISED) && *word != "your")
-        .is_some_and(|word| mentions(word, NOW));
+    let is_urgent = first_word.is_some_and(|word| mentions(word, NOW));
     if has(RESUME) || (is_urgent && name.split(' ').count() <= 4 && ends_in_work()) {
         let is_first_task = mentions(name, "first") && mentions(name, "task|action|job");
         return Some(match () {
@@ -140,21 +150,17 @@ fn by_its_words(name: &str) -> Option<Strength> {
             () => Strength::Loose,
         });
     }
-    let is_plan = names_order(name) && (has(ADVISED) || has_work());
-    if (has(LEFT) && !has("left off"))
-        || is_plan
+    let is_left = has(LEFT) && !has("left off");
+    // German and Dutch make one word of "build order".
+    let names_order = has(ORDER) || name.contains("reihenfolge") || name.contains("volgorde");
+    if names_order && (is_left || has(ADVISED) || has("execution|implementation")) {
+        return Some(Strength::Ordered);
+    }
+    if is_left
+        || (names_order && has_work())
         || BACKLOG.split('|').any(|phrase| phrase.contains(' ') && has(phrase))
     {
         return Some(Strength::Backlog);
     }
     has(RESUMING).then_some(Strength::Routine)
-}
-
-pub fn names_order(words: &str) -> bool {
-    // German and Dutch make one word of "build order".
-    mentions(words, ORDER) || words.contains("reihenfolge") || words.contains("volgorde")
-}
-
-pub fn names_what_is_left(words: &str) -> bool {
-    mentions(words, LEFT) || mentions(words, "not done|not yet done|to finish")
 }

@@ -8,7 +8,7 @@ use crate::mirror::lines::Kind;
 
 const MAX_WRAPPED_LINES: usize = 12;
 /// These mark a line wherever they stand in it.
-const POINTERS: &str = "start here|resume here|continue here|do this first|do it first|do these first|do first|do this next|\
+pub const POINTERS: &str = "start here|resume here|continue here|do this first|do it first|do these first|do first|do this next|\
     do next|当前起点|从这里开始|empezar aqui|comecar aqui";
 /// These mark it only at its end, or as a cell.
 const STATES: &str = "next|next up|up next|next step|next task|siguiente|proximo|proxima|下一步|다음";

@@ -3,6 +3,7 @@
 
 mod cue;
 mod doubt;
+mod labelled;
 mod log;
 mod marker;
 mod offer;
@@ -61,7 +62,7 @@ pub fn settle(outline: &Outline, draft: &mut Draft) {
 fn gather(outline: &Outline) -> Vec<Offer> {
     let mut offers = Vec::<Offer>::new();
     for inner in
-        (0..outline.sections.len()).filter_map(|section| Offer::labelled(outline, section)).take(MAX_OFFERS)
+        (0..outline.sections.len()).filter_map(|section| labelled::offer(outline, section)).take(MAX_OFFERS)
     {
         let outer = offers.pop_if(|outer| outer.rank() > 0 && outer.lines.1 >= inner.lines.0);
         offers.push(match outer {
@@ -71,14 +72,14 @@ fn gather(outline: &Outline) -> Vec<Offer> {
     }
     let marks = marker::find(outline).map(|(index, step)| (index, step, Doubts::default(), true));
     let sentences = sentence::find(outline).map(|(index, step, doubts)| (index, step, doubts, false));
-    let labelled = offers.len();
+    let by_label = offers.len();
     for (index, step, doubts, is_marked) in marks.chain(sentences).take(MAX_OFFERS) {
         // A label that counts has read its own lines already.
         let is_read = |offer: &Offer| {
             let (first, last) = offer.lines;
             offer.rank() > 0 && offer.doubts.are_none() && (first..=last).contains(&step.line)
         };
-        if !offers[..labelled].iter().any(is_read) {
+        if !offers[..by_label].iter().any(is_read) {
             offers.push(Offer::unlabelled(outline, index, step, doubts, is_marked));
         }
     }
@@ -130,7 +131,13 @@ fn is_rival(best: &Offer, other: &Offer, is_kept_up: bool) -> bool {
     let is_close = (other.rank() == best.rank() && !is_narrower)
         || best.rank() < SURE
         || (other.is_marked && best.strength < Strength::Action);
-    let counts =
-        other.rank() > 0 && (other.strength != Strength::Routine || best.strength == Strength::Routine);
+    let counts = match other.strength {
+        Strength::Routine if best.strength != Strength::Routine => false,
+        // Doubtful next steps, such as options, still contradict a weak offer.
+        Strength::Steps | Strength::Action if best.rank() < SURE && other.doubts.0 != Some(Doubt::Aside) => {
+            !other.context.is_stale
+        }
+        _ => other.rank() > 0,
+    };
     counts && (is_close || in_other_entry) && !other.agrees_with(best)
 }

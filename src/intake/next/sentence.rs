@@ -53,8 +53,9 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
         let rest = text[rest..].trim_start_matches(['*', ' ']);
         let first =
             Item::new(rest.strip_prefix("be to ").or(rest.strip_prefix("to ")).unwrap_or(rest), line.number);
-        let next_label = outline.sections[outline.sections.partition_point(|it| it.index <= index)..]
-            .first()
+        let next_label = outline
+            .sections
+            .get(outline.section_at(index).map_or(0, |own| own + 1))
             .filter(|it| it.label.name.len() <= 30);
         let end = next_label.map_or(outline.lines.len(), |it| it.index).min(index + MAX_WRAPPED_LINES);
         let below = &outline.lines[index + 1..end];
@@ -72,6 +73,12 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
             Doubt::Hedged,
             mentions(&fold(opening), CONDITIONS) || mentions(&fold(&step.text), HEDGES),
         );
+        // Under one subject, a bare `next:` is that subject's own.
+        let context = outline.context_at(index);
+        let is_passing = !context.is_current
+            && context.log_entry.is_none()
+            && fold(opening).rsplit(' ').next() == Some("next");
+        doubts.raise(Doubt::Aside, is_passing);
         doubts.raise(Doubt::Elsewhere, step.text.ends_with(':'));
         (!is_placeholder(&step.text)).then_some((index, step, doubts))
     })

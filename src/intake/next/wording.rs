@@ -185,6 +185,7 @@ pub fn is_no_action(text: &str) -> bool {
     opens_with(&folded, "do not|don t|never|avoid")
         || ((is_past || is_among(last, FINISHED) || opens_with(&folded, "everything"))
             && !has_intent(sentence))
+        || (folded.contains('已') && folded.ends_with("完成"))
         || is_marked_finished(sentence)
         || is_topic(sentence)
         || is_standing_rule(&text[..text.floor_char_boundary(300)])
