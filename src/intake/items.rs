@@ -1,6 +1,7 @@
 //! The text under a label as items, and what counts as no value.
 
 use super::label::{heading, is_closing_tag};
+use super::next::opening_stamp;
 use super::vocabulary::{fold, is_among, means_nothing};
 use crate::mirror::lines::{Kind, Line};
 
@@ -66,11 +67,7 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
             _ if text.starts_with(|c| matches!(c, '\u{2300}'..='\u{27bf}' | '\u{1f300}'..='\u{1faff}')) => {
                 false
             }
-            (Shape::Paragraph, Shape::Paragraph)
-                if text.starts_with("**") && (text.contains(":**") || text.contains("**:")) =>
-            {
-                false
-            }
+            (Shape::Paragraph, Shape::Paragraph) if starts_afresh(text) => false,
             (Shape::Paragraph, Shape::Paragraph) => wraps || indent > above.indent,
             (Shape::Bullet | Shape::Numbered, Shape::Paragraph) => {
                 indent > above.indent || (wraps && text.starts_with(char::is_lowercase))
@@ -85,6 +82,17 @@ pub fn items(first: Item, body: &[Line], wraps: bool) -> Vec<Item> {
         }
     }
     items
+}
+
+/// `**Why:** …`, `Step 2: …` and a dated line are no wrapped part of the line above.
+fn starts_afresh(text: &str) -> bool {
+    let is_counted = |(name, _): (&str, &str)| {
+        name.split_once(' ')
+            .is_some_and(|(word, number)| is_among(word, "Step|Priority") && number.parse::<u8>().is_ok())
+    };
+    (text.starts_with("**") && (text.contains(":**") || text.contains("**:")))
+        || text.split_once(':').is_some_and(is_counted)
+        || (text.starts_with('[') && opening_stamp(text).is_some())
 }
 
 pub fn indent(line: &str) -> usize {
@@ -199,7 +207,7 @@ pub fn is_done(text: &str) -> bool {
     const TICKS: [char; 4] = ['✅', '✓', '✔', '☑'];
     let text = bullet(text).unwrap_or(text).trim_matches(['*', ' ', '\u{fe0f}']);
     let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成");
+    let is_verdict = |word: &str| is_among(word, "DONE|COMPLETED|RESOLVED|FIXED|SHIPPED|已完成|完了");
     let lower = text[text.floor_char_boundary(text.len().saturating_sub(16))..].to_lowercase();
     checkbox(text).0 == Some(true)
         || text.starts_with("~~")

@@ -43,6 +43,9 @@ pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
     if let Some((level, title)) = heading(text) {
         return Some(label(Style::Heading(level), split_title(title)));
     }
+    if let Some(title) = banner(text) {
+        return Some(label(Style::Heading(2), split_title(title)));
+    }
     if let Some(tagged) = tag(text) {
         return Some(label(Style::Tag, tagged));
     }
@@ -61,7 +64,7 @@ pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
     let stands_alone = index == 0
         || lines[index - 1].is_blank()
         || is_rule(lines[index - 1].text)
-        || lines[index - 1].text.starts_with("==");
+        || banner(lines[index - 1].text).is_some();
     // An underlined title may end in a colon too.
     let inline = at_colon(unmarked).filter(|(_, value)| !(is_underlined && stands_alone && value.is_empty()));
     match inline.or_else(|| in_bold(unmarked)) {
@@ -81,13 +84,27 @@ pub fn label_at<'a>(lines: &[Line<'a>], index: usize) -> Option<Label<'a>> {
 
 /// `Next steps` on a line of its own, as plain-text notes have it.
 fn is_bare_label(text: &str) -> bool {
-    text.len() < 40 && text.contains(' ') && !text.ends_with('.') && field_named(text) == Some(Field::Next)
+    let is_shouted = text.starts_with("NEXT") && !text.contains(char::is_lowercase);
+    text.len() < 40
+        && !text.ends_with('.')
+        && (is_shouted || (text.contains(' ') && field_named(text) == Some(Field::Next)))
 }
 
 pub fn heading(text: &str) -> Option<(usize, &str)> {
     let title = text.trim_start_matches('#');
     let level = text.len() - title.len();
     ((1..=6).contains(&level) && title.starts_with(char::is_whitespace)).then(|| (level, title.trim()))
+}
+
+/// `=== Session 2 ===` or `【次のアクション】`.
+fn banner(text: &str) -> Option<&str> {
+    let is_ruled = ["==", "--"].iter().any(|rule| text.starts_with(rule) && text.ends_with(rule));
+    let title = if is_ruled {
+        text.trim_matches(['=', '-', ' '])
+    } else {
+        text.strip_prefix('【')?.strip_suffix('】')?
+    };
+    title.starts_with(char::is_alphanumeric).then_some(title)
 }
 
 fn split_title(title: &str) -> (&str, &str) {

@@ -167,7 +167,7 @@ fn inside(outer: Context, label: Label, heading: &str, index: usize) -> Context 
     let is_current = mentions(&words, CURRENT);
     let is_entry = stamp(heading).is_entry();
     // In `Next: drop the old template`, the words after the label are about the work.
-    let is_step = Cue::of(label.name).is_some() && is_order(label.value);
+    let is_step = is_order(label.value) && Cue::of(label.name).is_some();
     // And in `Next steps (after the template is merged)`, so is a long remark.
     let remark = label.name.split_once('(').filter(|(name, remark)| {
         remark.split(' ').count() > 3 && !mentions(&fold(remark), RETIRED) && Cue::of(name).is_some()

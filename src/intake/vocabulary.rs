@@ -133,11 +133,11 @@ const WHAT_NEXT: &str = "next|what s next|whats next|what next|what is next|what
     weiteres vorgehen|weitere schritte|wie geht es weiter|wie es weitergeht|cosa fare dopo|\
     cosa fare adesso|vervolgstappen|seuraavaksi|jargmiseks|co dalej|sirada|siradaki|siradaki is|\
     sirada ne var|первые шаги|дальше|далее|что дальше|что делать дальше|далі|що далі|selanjutnya|\
-    berikutnya|tiep theo|接下来|接下來|馬上要做的事|马上要做的事|다음";
+    berikutnya|tiep theo|viec can lam tiep|接下来|接下來|馬上要做的事|马上要做的事|다음";
 pub const RESUME: &str = "do this|do this first|do first|do this now|first step|first move|action required|\
     action needed|actions needed|required action|top priority|highest priority|on deck|your task|your job|\
     resumption point|pickup point|pick up point|continuation point|start from here|por donde continuar|\
-    从这里开始|直近のタスク|앞으로 할 일|immediate action|immediate actions|immediate tasks|\
+    从这里开始|第一件事|首要任务|首要任務|直近のタスク|앞으로 할 일|immediate action|immediate actions|immediate tasks|\
     resume here|resume point|resume from|resume at|resume from here|start here|\
     only remaining task|only remaining step|only task left|only thing left|last remaining task|\
     start with|continue here|continue with|continue from here|pick up here|pick up from here|\
@@ -247,23 +247,35 @@ pub fn field_named(label: &str) -> Option<Field> {
 }
 
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split('|').any(|known| match known.strip_suffix('*') {
+    let first = word.bytes().next();
+    listed(words).filter(|known| known.bytes().next() == first).any(|known| match known.strip_suffix('*') {
         Some(stem) => word.strip_prefix(stem).is_some_and(|ending| !ending.contains(' ')),
         None => known == word,
     })
 }
 
+fn listed(phrases: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'|', phrases.as_bytes()).chain([phrases.len()]);
+    ends.map(move |end| &phrases[std::mem::replace(&mut start, end + 1)..end])
+}
+
 /// Whether folded text has one of `phrases` as whole words, or anywhere for scripts without spaces.
 pub fn mentions(folded: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| {
-        let stem = phrase.trim_end_matches('*');
-        let is_whole = |(at, _): (usize, &str)| {
-            let after = &folded[at + stem.len()..];
-            (at == 0 || folded[..at].ends_with(' '))
-                && (stem != phrase || after.is_empty() || after.starts_with(' '))
-        };
-        folded.contains(stem) && (is_unspaced(stem) || folded.match_indices(stem).any(is_whole))
-    })
+    // Most phrases open with two bytes that the text does not have, and need no search.
+    let bit = |pair: &[u8]| 1u128 << ((usize::from(pair[0]) * 13 + usize::from(pair[1])) % 128);
+    let pairs = folded.as_bytes().windows(2).fold(0, |pairs, pair| pairs | bit(pair));
+    listed(phrases).filter(|phrase| phrase.as_bytes().get(..2).is_none_or(|pair| pairs & bit(pair) != 0)).any(
+        |phrase| {
+            let stem = phrase.trim_end_matches('*');
+            let is_whole = |(at, _): (usize, &str)| {
+                let after = &folded[at + stem.len()..];
+                (at == 0 || folded[..at].ends_with(' '))
+                    && (stem != phrase || after.is_empty() || after.starts_with(' '))
+            };
+            folded.contains(stem) && (is_unspaced(stem) || folded.match_indices(stem).any(is_whole))
+        },
+    )
 }
 
 pub fn opens_with(folded: &str, phrases: &str) -> bool {

@@ -2,9 +2,9 @@
 
 use super::cue::{Cue, first_topic};
 use super::doubt::{Doubt, Doubts};
-use super::log::date;
 use super::marker::marked;
 use super::offer::Offer;
+use super::stamp::date;
 use super::step::{first_step, is_date, is_group, tidy};
 use super::wording::{
     self, CONDITIONS, has_order, is_for_later, is_order, is_orientation, is_real_work, offers_options,
@@ -56,7 +56,7 @@ pub fn offer(outline: &Outline, index: usize) -> Option<Offer> {
     Some(Offer {
         is_verbatim: cue.is_exact && items.iter().any(is_source),
         is_negligible: !doubts.are_none()
-            && (strength < Strength::Steps || !cue.is_exact || is_for_later(&heading)),
+            && (strength < Strength::Steps || !cue.is_exact || is_for_later(&heading) || is_closed(section)),
         step,
         doubts,
         strength,
@@ -178,7 +178,10 @@ fn start_under_title(items: &[Item], cue: Cue) -> Option<usize> {
         item.shape == Shape::Heading && opens_with(&fold(&item.text), "step 1|task 1|phase 1|priority 1")
     };
     let plan = items.iter().position(starts_plan).filter(|_| !is_list);
-    plan.or((is_list || (cue.strength >= Strength::Steps && cue.is_exact)).then_some(0))
+    let is_other_section = first.is_some_and(|first| {
+        first.shape == Shape::Heading && !is_order(&first.text) && !is_group(&fold(&first.text))
+    });
+    plan.or((is_list || (cue.strength >= Strength::Steps && cue.is_exact && !is_other_section)).then_some(0))
 }
 
 /// `Priority 1`, in a file whose title says that it is about what is next.
@@ -198,8 +201,17 @@ fn label_doubts(section: &Section, cue: Cue) -> Doubts {
             || (is_heading && offers_options(&fold(value))),
     );
     doubts.raise(Doubt::Aside, cue.is_aside);
-    doubts.raise(Doubt::Done, name.contains("~~") || (is_heading && (is_done(value) || is_done(name))));
+    doubts.raise(Doubt::Done, is_closed(section));
     doubts
+}
+
+/// `Next steps (completed ✅)`
+fn is_closed(section: &Section) -> bool {
+    let Label { name, value, .. } = section.label;
+    let remark = name.split_once('(').map_or("", |(_, remark)| remark);
+    name.contains("~~")
+        || (section.label.is_heading()
+            && (is_done(value) || is_among(&fold(remark), "done|completed|all done")))
 }
 
 /// The less a label says, the more its step has to look like work.

@@ -9,6 +9,7 @@ mod marker;
 mod offer;
 mod sentence;
 mod stale;
+mod stamp;
 mod step;
 mod wording;
 
@@ -18,9 +19,9 @@ pub use cue::Cue;
 pub use doubt::Doubt;
 use doubt::Doubts;
 use log::Log;
-pub use log::stamp;
 use offer::Offer;
 pub use stale::RETIRED;
+pub use stamp::{opening_stamp, stamp};
 pub use wording::is_order;
 
 use super::field::Field;
@@ -111,11 +112,12 @@ fn nested(outline: &Outline, outer: Offer, mut inner: Offer) -> Offer {
 }
 
 fn mark_stale(outline: &Outline, log: &Log, offers: &mut [Offer]) {
-    let (retired_from, finished) = (stale::retired_from(outline), stale::Finished::new(outline));
+    let (retired, finished) = (stale::retired_lines(outline), stale::Finished::new(outline));
     let phase = stale::current_phase(outline).unwrap_or(0);
     for offer in offers {
         let is_overtaken = offer.section.is_some_and(|section| log.has_overtaken(&outline.sections[section]));
-        offer.context.is_stale |= retired_from.is_some_and(|line| offer.lines.0 > line) || is_overtaken;
+        offer.context.is_stale |=
+            retired.contains(&offer.lines.0) || is_overtaken || log.has_overtaken_line(offer.lines.0 - 1);
         offer.doubts.raise(Doubt::Stale, offer.context.is_stale);
         if let Some(step) = &offer.step {
             offer.doubts.raise(Doubt::Stale, stale::starts_past_phase(&step.text, phase));

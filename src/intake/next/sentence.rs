@@ -10,6 +10,7 @@ use crate::mirror::lines::Kind;
 
 const MAX_WRAPPED_LINES: usize = 12;
 const MAX_LINE: usize = 2000;
+const MAX_LINKS: usize = 40;
 const MAX_LABEL: usize = 70;
 /// What may stand between "next step" and the step.
 const LINKS: [&str; 16] = [
@@ -51,8 +52,7 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
             return Some((index, Item::new(called_next(head)?, line.number), Doubts::default()));
         };
         let rest = text[rest..].trim_start_matches(['*', ' ']);
-        let first =
-            Item::new(rest.strip_prefix("be to ").or(rest.strip_prefix("to ")).unwrap_or(rest), line.number);
+        let first = Item::new(rest, line.number);
         let next_label = outline
             .sections
             .get(outline.section_at(index).map_or(0, |own| own + 1))
@@ -60,6 +60,7 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
         let end = next_label.map_or(outline.lines.len(), |it| it.index).min(index + MAX_WRAPPED_LINES);
         let below = &outline.lines[index + 1..end];
         let mut step = items(first, below, true).into_iter().next().filter(|it| it.line == line.number)?;
+        step.text = step.text.trim_start_matches("be to ").trim_start_matches("to ").into();
         let end = ENDS
             .iter()
             .filter_map(|end| Some(step.text.find(end)? + usize::from(end.starts_with('.'))))
@@ -109,7 +110,9 @@ fn split(text: &str) -> Option<(&str, usize)> {
         return None;
     }
     let links = LINKS.iter().flat_map(|link| text.match_indices(link));
-    let labelled = links.filter(|&(at, link)| {
+    let mut links: Vec<_> = links.collect();
+    links.sort_unstable();
+    let (at, link) = links.into_iter().take(MAX_LINKS).find(|&(at, link)| {
         let start = STARTS.iter().filter_map(|start| Some(text[..at].rfind(start)? + start.len())).max();
         let label = &text[start.unwrap_or(0)..at];
         let is_colon = link.starts_with([':', '：']);
@@ -119,23 +122,23 @@ fn split(text: &str) -> Option<(&str, usize)> {
         }
         let words = fold(label);
         let is_phrase = words.contains(' ') || !words.is_ascii();
-        Cue::of(label).is_some_and(|cue| match link {
-            _ if is_colon => cue.is_exact && cue.strength >= Strength::Steps,
-            ". " => cue.is_exact && cue.strength == Strength::Action && is_phrase,
-            ", " => label == "Next" && is_real_work(&text[at + link.len()..]),
-            " should " if cue.strength == Strength::Loose => {
-                cue.is_exact && is_real_work(&text[at + link.len()..])
-            }
-            _ if cue.is_exact => cue.strength >= Strength::Steps,
-            _ => {
-                cue.strength == Strength::Steps
-                    && !cue.is_aside
-                    && opens_with(&words, "the")
-                    && words.rsplit(' ').take(1).any(|noun| is_among(noun, ONE_STEP))
-                    && words.split(' ').count() <= 5
-            }
-        })
-    });
-    let (at, link) = labelled.min()?;
+        mentions(&words, NEXT)
+            && Cue::of(label).is_some_and(|cue| match link {
+                _ if is_colon => cue.is_exact && cue.strength >= Strength::Steps,
+                ". " => cue.is_exact && cue.strength == Strength::Action && is_phrase,
+                ", " => label == "Next" && is_real_work(&text[at + link.len()..]),
+                " should " if cue.strength == Strength::Loose => {
+                    cue.is_exact && is_real_work(&text[at + link.len()..])
+                }
+                _ if cue.is_exact => cue.strength >= Strength::Steps,
+                _ => {
+                    cue.strength == Strength::Steps
+                        && !cue.is_aside
+                        && opens_with(&words, "the")
+                        && words.rsplit(' ').take(1).any(|noun| is_among(noun, ONE_STEP))
+                        && words.split(' ').count() <= 5
+                }
+            })
+    })?;
     Some((text[..at].rsplit(". ").next()?, at + link.len()))
 }

@@ -1,10 +1,12 @@
 //! Signs elsewhere in a file that its next action no longer holds.
 
+use std::ops::Range;
+
 use crate::intake::items::{cells, is_done};
 use crate::intake::label::Style;
 use crate::intake::outline::Outline;
 use crate::intake::vocabulary::{fold, is_among, mentions, opens_with};
-use crate::mirror::lines::{Kind, Line};
+use crate::mirror::lines::Kind;
 
 const HEAD_LINES: usize = 12;
 pub const RETIRED: &str = "superseded|obsolete|outdated|out of date|deprecated|archived|stale|historical";
@@ -13,20 +15,30 @@ const ITSELF: &str =
 const BELOW: &str =
     "everything below|sections below|text below|content below|rest below|all below|below this line";
 const KEPT: &str = "historical|history|for reference|superseded|outdated|obsolete|stale|archived";
+const ABOVE: &str = "all of the above|everything above|list above|steps above|plan above";
+const OVER: &str =
+    "is done|are done|was completed|were completed|is out of date|superseded|obsolete|outdated";
+const NOT_ALL: &str = "older|earlier|previous|prior|once|when|after|if|until|not";
+const GIVEN_UP: &str =
+    "cancelled|canceled|abandoned|no longer maintained|no longer current|veraltet|obsoleto";
+const FORMS: &str = "handoff template|handover template|how to write|交接模板|テンプレート";
 const FINISHED: &str = "done|complete|completed|finished|shipped|已完成";
 
-/// The line from which on, by the file's own words, everything is out of date.
-pub fn retired_from(outline: &Outline) -> Option<usize> {
-    let disowns = |line: &&Line| {
-        line.kind == Kind::Text
-            && line.text.contains("below")
-            && line.text.split(['.', ';']).map(fold).any(|sentence| {
-                mentions(&sentence, BELOW)
-                    && mentions(&sentence, KEPT)
-                    && !mentions(&sentence, "older|earlier|previous|prior")
-            })
+/// The lines that, by the file's own words, are out of date.
+pub fn retired_lines(outline: &Outline) -> Range<usize> {
+    let first_that_says = |place: &str, extent: &str, verdict: &str| {
+        let says = |sentence: String| {
+            mentions(&sentence, extent) && mentions(&sentence, verdict) && !mentions(&sentence, NOT_ALL)
+        };
+        let mut prose =
+            outline.lines.iter().filter(|line| line.kind == Kind::Text && line.text.contains(place));
+        prose.find(|line| line.text.split(['.', ';']).map(fold).any(says)).map(|line| line.number)
     };
-    if is_retired(outline) { Some(0) } else { outline.lines.iter().find(disowns).map(|line| line.number) }
+    if is_retired(outline) {
+        return 0..usize::MAX;
+    }
+    let below = first_that_says("below", BELOW, KEPT).map(|line| line + 1..usize::MAX);
+    below.or_else(|| first_that_says("above", ABOVE, OVER).map(|line| 0..line)).unwrap_or_default()
 }
 
 fn is_retired(outline: &Outline) -> bool {
@@ -38,8 +50,13 @@ fn is_retired(outline: &Outline) -> bool {
             ["a ", "an ", "now "].iter().fold(claim, |claim, word| claim.trim_start_matches(word))
         });
         let is_banner = line.text.starts_with(['>', '*', '⚠']);
-        claim.or(is_banner.then_some(&opening)).is_some_and(|claim| opens_with(claim, RETIRED))
-            && !mentions(&opening, "entries|sessions|notes|logs|sections|history")
+        let is_over = |claim: &str| opens_with(claim, RETIRED) || opens_with(claim, GIVEN_UP);
+        let is_about_part = mentions(&opening, "entries|sessions|notes|logs|sections|history");
+        (claim.or(is_banner.then_some(&opening)).is_some_and(is_over) && !is_about_part)
+            || mentions(&opening, "本文档已过期|本文档已废弃|本文件已过期|本文件已過期")
+            // A form, or a page of a documentation site.
+            || (line.text.starts_with("# ") && mentions(&opening, FORMS))
+            || opens_with(&opening, "sidebar position|sidebar label|nav order")
     })
 }
 

@@ -3,7 +3,7 @@
 use super::cue::Cue;
 use super::doubt::{Doubt, Doubts};
 use super::wording::{
-    MAX_LENGTH, asks_nothing, denies_work, has_alternative, is_example, is_no_action, is_order,
+    LESSONS, MAX_LENGTH, asks_nothing, denies_work, has_alternative, is_example, is_no_action, is_order,
     is_orientation, is_real_work, is_statement, is_topic, offers_options, past_the_report, retracts_list,
 };
 use crate::intake::field::Field;
@@ -163,6 +163,7 @@ impl Search<'_> {
     fn introduction(&mut self, step: Item, rest: &[Item]) -> Option<Item> {
         let (text, words) = (step.text.as_str(), opening(&step.text));
         self.doubts.raise(Doubt::Options, offers_options(&words));
+        self.doubts.raise(Doubt::Elsewhere, opens_with(&words, LESSONS));
         let (introduces, is_above_numbers) = (text.ends_with([':', '：']), rest[0].shape == Shape::Numbered);
         let is_above_orders = rest[0].is_listed() && is_order(&rest[0].text);
         let is_background = !is_real_work(text)
@@ -197,6 +198,13 @@ impl Search<'_> {
         let introduces = text.ends_with([':', '：']);
         let is_bold = item.text.ends_with("**") && !text.contains("**");
         let is_caption = is_bold || (opening(text).split(' ').count() <= 4 && !is_order(text));
+        // A named piece of work, then the command that starts it.
+        let command = rest.first().filter(|below| !item.is_listed() && !below.is_listed() && !is_order(text));
+        if let Some(command) =
+            command.map(|below| tidy(&below.text)).filter(|text| text.starts_with('/') && !introduces)
+        {
+            step.text = joined(&step.text, command);
+        }
         if !(introduces || (item.is_listed() && is_caption)) {
             return;
         }

@@ -6,7 +6,7 @@ use crate::intake::items::{Item, Shape, checkbox};
 use crate::intake::vocabulary::{fold, is_among, means_nothing, mentions, opens_with};
 
 pub const MAX_LENGTH: usize = 1500;
-const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|pick one|\
+const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|would you like|do you want|want me to|chosen yet|decided yet|pick one|\
     choose one|one of|any of|no particular order|any order|choose from|\
     pick from|pick any|choices|alternatives|nice to have|optionen|moglich*|possive*|possibil*|facultati*|\
     возможн*|опционально|opzioni|варианты|secenekler|選択肢|opcional|opciones|opcoes|posibles|候选|可选|\
@@ -48,6 +48,10 @@ const UNDECIDED: &str = "tbd|to be determined|to be decided|to be defined|undeci
     as above|unchanged";
 const WAITS: &str = "await|awaiting|wait|waiting|ready for|stand by|standing by|select|add or select";
 const ORDERS: &str = "instruction*|direction*|new task*|next task*|new request*|next request*|assignment*|further|new feature*";
+const IDLE: &str = "no need to|nothing to|all set|novas instrucoes|nuevas instrucciones|khong con viec|指示待ち|\
+    新的需求|新需求|完了しました|완료되었습니다";
+/// A tutorial's last words.
+pub const LESSONS: &str = "learn about|learn more|learn how|congratulations|now you can|check out the";
 const EXAMPLES: &str = "example|examples|for example|for instance|e g|eg|sample|sample entry|example entry|\
     example task|ejemplo|por ejemplo|exemplo|exemple|esempio|beispiel|пример|например|例|例如|示例|記入例|예시";
 const RULES: &str = "rule|rules|gates|guardrails|constraints|invariants|reminder|reminders|policy";
@@ -114,7 +118,7 @@ pub fn is_real_work(text: &str) -> bool {
         && !is_orientation(text)
         && !mentions(&opening, "is|are")
         && (!opens_with(&opening, SETS_UP) || opens_with(&opening, "start with"))
-        && (text.contains(char::is_numeric) || !mentions(&fold(text), "next|md"))
+        && (text.contains(char::is_numeric) || !mentions(&fold(text), "next|md|unchecked|left off"))
 }
 
 pub fn offers_options(words: &str) -> bool {
@@ -141,7 +145,7 @@ pub fn judge(text: &str, doubts: &mut Doubts) {
         Doubt::Options,
         is_among(first_word, "either|option|options") || mentions(&opening, "candidates"),
     );
-    doubts.raise(Doubt::Elsewhere, points_away);
+    doubts.raise(Doubt::Elsewhere, points_away || opens_with(&opening, LESSONS));
     doubts.raise(Doubt::Hedged, is_undecided(&fold(first_sentence(text))));
 }
 
@@ -186,6 +190,9 @@ pub fn is_no_action(text: &str) -> bool {
         || ((is_past || is_among(last, FINISHED) || opens_with(&folded, "everything"))
             && !has_intent(sentence))
         || (folded.contains('已') && folded.ends_with("完成"))
+        || (opens_with(&folded, "we|i")
+            && folded.split(' ').nth(1).is_some_and(|verb| verb.ends_with("ed") && verb != "need"))
+        || mentions(&folded, IDLE)
         || is_marked_finished(sentence)
         || is_topic(sentence)
         || is_standing_rule(&text[..text.floor_char_boundary(300)])
@@ -215,7 +222,9 @@ fn has_intent(sentence: &str) -> bool {
 /// `Example: add a route` shows how to fill in a form.
 pub fn is_example(text: &str) -> bool {
     let name = fold(text[..text.floor_char_boundary(60)].split([':', '：']).next().unwrap_or_default());
-    is_among(&name, EXAMPLES) || opens_with(&name, "e g|for example|for instance")
+    text.contains(" Example:")
+        || is_among(&name, EXAMPLES)
+        || opens_with(&name, "e g|for example|for instance")
 }
 
 /// `House rules: keep it small` or `Releases: never on Friday`.
