@@ -14,20 +14,20 @@ const ALSO_NEXT: &str = "a seguir|tomorrow|ensuite|danach|дальше|дале�
 const NOT_NEXT: &str = "next js|next auth|next config|next intl|next themes|next gen*|next to|next run|\
     next update|next meeting|next release|next version|next id|next number|next page|next button|next state";
 const WORK: &str = "plan|item|items|job|do|does|build|execute|implement|fix|fixes|change|objective|objectives|\
-    goal|goals|focus|target|increment|sequence|order|queue|queued|ticket|story|feature|mission|mision|missao|\
+    goal|goals|focus|target|increment|sequence|order|queue|queued|ticket|story|mission|mision|missao|\
     sequencia|objetivo*|objectif*|hacer|fazer|faria|faire|fare|tun|yapilacak*|maßnahme*|massnahme*|ausbauschritt*|\
-    делать|作る|할 일|事";
+    делать|作る|操作|할 일|事";
 const READER: &str = "session|sessions|time|tomorrow|agent|agents|developer|dev|engineer|person|chat|conversation|ai|\
     claude|codex|sesion|sessao|sitzung|sessione|sessie|sessio|sessioon|sesj*|oturum*|сесси*|сесі*|sesi|\
     phien|会话|會話|对话|對話|セッション|세션";
-const ALSO_STAGE: &str = "sprint|wave|epic|iteration|round|stage|batch|week|轮|輪";
+const ALSO_STAGE: &str = "feature|features|sprint|wave|epic|iteration|round|stage|batch|week|轮|輪";
 const NOW: &str = "immediate|immediately|first|inmediat*|imediat*|immediat*|sofort*|ilk|сейчас|立即|立刻|马上|馬上|즉시|바로|すぐ|今すぐ";
 const LEFT: &str = "remaining|remains|left|pending|outstanding|unfinished|still open|still missing|todo|to do|\
     open work|open items|open tasks|follow up|follow ups|pendiente*|pendente*|pendencia*|falta|restant*|rimanent*|\
     kalan|offen*|остал*|остав*|剩余|剩餘|待办|待辦|未完成|残り|남은|미완료";
 const ORDER: &str = "order|ordered|sequence|queue|priority|priorities|prioritized|prioritised|ranked|ordre|\
     orden|ordem|ordine|priorid*|priorit*|поряд*|приоритет*|顺序|順序|优先|優先|순서|우선순위";
-const ADVISED: &str = "recommended|suggested|proposed|current|top|recomendad*|sugerid*|recommande*|empfohlen*|\
+const ADVISED: &str = "recommended|suggest*|proposed|current|top|recomendad*|sugerid*|recommande*|empfohlen*|\
     consigliat*|aanbevolen|рекоменд*|建议|推荐|推奨|권장|추천";
 const RESUMING: &str = "resume|resuming|continue|continuing|pick up|picking up|picking this up|retom*|reprise|\
     reprendre|riprendere|再開|재개";

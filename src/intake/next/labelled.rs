@@ -184,11 +184,13 @@ fn start_under_title(items: &[Item], cue: Cue) -> Option<usize> {
     plan.or((is_list || (cue.strength >= Strength::Steps && cue.is_exact && !is_other_section)).then_some(0))
 }
 
-/// `Priority 1`, in a file whose title says that it is about what is next.
+/// `Priority 1` or `Goals`, in a file whose title says that it is about what is next.
 fn is_top_priority(outline: &Outline, label: Label) -> bool {
     let title = || outline.sections.iter().take(MAX_LINES).find(|section| section.is_title);
-    is_among(&fold(label.name), "priority 1|top priority|first priority")
-        && title().is_some_and(|title| Cue::of(title.label.name).is_some())
+    is_among(
+        &fold(label.name),
+        "priority 1|first priority|goal|goals|session goal|session goals|goal this session",
+    ) && title().is_some_and(|title| Cue::of(title.label.name).is_some())
 }
 
 fn label_doubts(section: &Section, cue: Cue) -> Doubts {

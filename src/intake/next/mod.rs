@@ -114,7 +114,9 @@ fn nested(outline: &Outline, outer: Offer, mut inner: Offer) -> Offer {
 fn mark_stale(outline: &Outline, log: &Log, offers: &mut [Offer]) {
     let (retired, finished) = (stale::retired_lines(outline), stale::Finished::new(outline));
     let phase = stale::current_phase(outline).unwrap_or(0);
+    let is_no_handoff = stale::is_no_handoff(outline);
     for offer in offers {
+        offer.doubts.raise(Doubt::NoHandoff, is_no_handoff);
         let is_overtaken = offer.section.is_some_and(|section| log.has_overtaken(&outline.sections[section]));
         offer.context.is_stale |=
             retired.contains(&offer.lines.0) || is_overtaken || log.has_overtaken_line(offer.lines.0 - 1);

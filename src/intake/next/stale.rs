@@ -1,10 +1,10 @@
-//! Signs elsewhere in a file that its next action no longer holds.
+//! Signs elsewhere in a file that what it offers as the next action does not hold.
 
 use std::ops::Range;
 
 use crate::intake::items::{cells, is_done};
 use crate::intake::label::Style;
-use crate::intake::outline::Outline;
+use crate::intake::outline::{Outline, Section};
 use crate::intake::vocabulary::{fold, is_among, mentions, opens_with};
 use crate::mirror::lines::Kind;
 
@@ -22,6 +22,8 @@ const NOT_ALL: &str = "older|earlier|previous|prior|once|when|after|if|until|not
 const GIVEN_UP: &str =
     "cancelled|canceled|abandoned|no longer maintained|no longer current|veraltet|obsoleto";
 const FORMS: &str = "handoff template|handover template|how to write|交接模板|テンプレート";
+const PAGE_KEYS: &str = "sidebar*|nav_order|permalink|teaching|exercises|slug";
+const EARLIER: &str = "previous|prior|earlier|older|old|historical|archived";
 const FINISHED: &str = "done|complete|completed|finished|shipped|已完成";
 
 /// The lines that, by the file's own words, are out of date.
@@ -37,8 +39,25 @@ pub fn retired_lines(outline: &Outline) -> Range<usize> {
     if is_retired(outline) {
         return 0..usize::MAX;
     }
-    let below = first_that_says("below", BELOW, KEPT).map(|line| line + 1..usize::MAX);
+    // An earlier handoff that was kept brings its own headings, often at the level of the new one's.
+    let is_earlier_handoff = |section: &&Section| {
+        let words = fold(section.label.name);
+        section.label.is_heading()
+            && !section.is_title
+            && opens_with(&words, EARLIER)
+            && mentions(&words, "handoff|handover")
+    };
+    let kept = || outline.sections.iter().find(is_earlier_handoff).map(|section| section.index + 1);
+    let below = first_that_says("below", BELOW, KEPT).or_else(kept).map(|line| line + 1..usize::MAX);
     below.or_else(|| first_that_says("above", ABOVE, OVER).map(|line| 0..line)).unwrap_or_default()
+}
+
+/// A form to fill in, or a page of a tutorial or a manual: its next steps are its reader's.
+pub fn is_no_handoff(outline: &Outline) -> bool {
+    outline.sections.iter().take(HEAD_LINES).any(|section| {
+        (section.in_front_matter && is_among(section.label.name, PAGE_KEYS))
+            || (section.is_title && mentions(&fold(outline.lines[section.index].text), FORMS))
+    })
 }
 
 fn is_retired(outline: &Outline) -> bool {
@@ -54,9 +73,6 @@ fn is_retired(outline: &Outline) -> bool {
         let is_about_part = mentions(&opening, "entries|sessions|notes|logs|sections|history");
         (claim.or(is_banner.then_some(&opening)).is_some_and(is_over) && !is_about_part)
             || mentions(&opening, "本文档已过期|本文档已废弃|本文件已过期|本文件已過期")
-            // A form, or a page of a documentation site.
-            || (line.text.starts_with("# ") && mentions(&opening, FORMS))
-            || opens_with(&opening, "sidebar position|sidebar label|nav order")
     })
 }
 

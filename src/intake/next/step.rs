@@ -271,7 +271,8 @@ pub fn is_group(words: &str) -> bool {
 
 /// A sentence that only leads up to a list.
 fn is_preamble(words: &str) -> bool {
-    mentions(words, "following|order|steps|resuming|to resume|to continue") && words.split(' ').count() <= 10
+    mentions(words, "following|order|steps|resuming|to resume|to continue|in short")
+        && words.split(' ').count() <= 12
 }
 
 pub fn tidy(text: &str) -> &str {

@@ -146,6 +146,11 @@ pub fn judge(text: &str, doubts: &mut Doubts) {
         is_among(first_word, "either|option|options") || mentions(&opening, "candidates"),
     );
     doubts.raise(Doubt::Elsewhere, points_away || opens_with(&opening, LESSONS));
+    // `Continue where this session left off` fits any project.
+    doubts.raise(
+        Doubt::Routine,
+        !text.contains(['`', ':']) && fold(first_sentence(text)).ends_with(" left off"),
+    );
     doubts.raise(Doubt::Hedged, is_undecided(&fold(first_sentence(text))));
 }
 
