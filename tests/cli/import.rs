@@ -106,7 +106,14 @@ fn with_no_clear_next_action_import_asks_for_one() {
     let report = project.sh("handoff import HANDOFF.md --dry-run --json").ok().json();
     assert!(report["next_action"].is_null());
     assert_eq!(report["candidates"].as_array().unwrap().len(), 2);
-    project.sh("handoff import HANDOFF.md").exits(1).says("unsure").says("HANDOFF.md:7").says("--next");
+    project
+        .sh("handoff import HANDOFF.md")
+        .exits(1)
+        .says("unsure")
+        .says("HANDOFF.md:7")
+        .says("--next")
+        .says("another line says otherwise");
+    assert_eq!(report["candidates"][0]["doubt"], "another line says otherwise");
     assert_eq!(project.files(""), before);
     project.sh("handoff import HANDOFF.md --next 'Ship it'").ok().says("Next action: Ship it");
 }

@@ -139,7 +139,7 @@ fn cued<'a>(outline: &Outline, section: &Section<'a>) -> Option<(Label<'a>, Cue)
     let named = Cue::of(label.name);
     if !label.is_heading() {
         let cue = named?;
-        let is_sentence = label.name.contains(". ")
+        let is_sentence = [". ", "; "].iter().any(|stop| label.name.contains(stop))
             || (!label.name.starts_with('*') && fold(label.name).split(' ').count() > 5);
         let is_weak = !cue.is_exact && !section.is_prominent();
         let strength = if is_weak { cue.strength.min(Strength::Loose) } else { cue.strength };

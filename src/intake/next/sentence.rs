@@ -13,24 +13,7 @@ const MAX_LINE: usize = 2000;
 const MAX_LINKS: usize = 40;
 const MAX_LABEL: usize = 70;
 /// What may stand between "next step" and the step.
-const LINKS: [&str; 16] = [
-    ": ",
-    ":*",
-    "：",
-    " is ",
-    " will be ",
-    " should ",
-    " es ",
-    " é ",
-    " est ",
-    " ist ",
-    " è ",
-    "是",
-    "は",
-    " → ",
-    ". ",
-    ", ",
-];
+const LINKS: &str = ": |:*|：| is | will be | should | es | é | est | ist | è |是|は| → |. |, ";
 /// What a label may follow.
 const STARTS: [&str; 11] = [". ", ".* ", ".** ", "。", "; ", "；", " — ", " - ", ", ", " · ", " | "];
 const ENDS: [&str; 5] = [". ", ".** ", "。", " · ", " | "];
@@ -51,56 +34,51 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
         let Some((opening, rest)) = split(head) else {
             return Some((index, Item::new(called_next(head)?, line.number), Doubts::default()));
         };
-        let rest = text[rest..].trim_start_matches(['*', ' ']);
-        let first = Item::new(rest, line.number);
-        let next_label = outline
-            .sections
-            .get(outline.section_at(index).map_or(0, |own| own + 1))
-            .filter(|it| it.label.name.len() <= 30);
-        let end = next_label.map_or(outline.lines.len(), |it| it.index).min(index + MAX_WRAPPED_LINES);
-        let below = &outline.lines[index + 1..end];
-        let mut step = items(first, below, true).into_iter().next().filter(|it| it.line == line.number)?;
-        step.text = step.text.trim_start_matches("be to ").trim_start_matches("to ").into();
-        let end = ENDS
-            .iter()
-            .filter_map(|end| Some(step.text.find(end)? + usize::from(end.starts_with('.'))))
-            .min();
-        step.text.truncate(end.unwrap_or(step.text.len()));
-        if step.text.matches("**").count() == 1 {
-            step.text = step.text.replace("**", "");
-        }
+        let step = to_its_end(outline, index, &text[rest..]).filter(|step| !is_placeholder(&step.text))?;
+        let (opening, context) = (fold(opening), outline.context_at(index));
         let mut doubts = Doubts::default();
-        doubts.raise(
-            Doubt::Hedged,
-            mentions(&fold(opening), CONDITIONS) || mentions(&fold(&step.text), HEDGES),
-        );
+        doubts.raise(Doubt::Hedged, mentions(&opening, CONDITIONS) || mentions(&fold(&step.text), HEDGES));
         // Under one subject, a bare `next:` is that subject's own.
-        let context = outline.context_at(index);
-        let is_passing = !context.is_current
-            && context.log_entry.is_none()
-            && fold(opening).rsplit(' ').next() == Some("next");
-        doubts.raise(Doubt::Aside, is_passing);
+        let is_bare = opening.rsplit(' ').next() == Some("next");
+        doubts.raise(Doubt::Aside, is_bare && !context.is_current && context.log_entry.is_none());
         doubts.raise(Doubt::Elsewhere, step.text.ends_with(':'));
-        (!is_placeholder(&step.text)).then_some((index, step, doubts))
+        Some((index, step, doubts))
     })
+}
+
+/// The rest of a sentence, over its wrapped lines.
+fn to_its_end(outline: &Outline, index: usize, rest: &str) -> Option<Item> {
+    let first = Item::new(rest.trim_start_matches(['*', ' ']), index + 1);
+    let next_label = outline.sections.get(outline.section_at(index).map_or(0, |own| own + 1));
+    let next_label = next_label.filter(|it| it.label.name.len() <= 30);
+    let end = next_label.map_or(outline.lines.len(), |it| it.index).min(index + MAX_WRAPPED_LINES);
+    let step = items(first, &outline.lines[index + 1..end], true)
+        .into_iter()
+        .next()
+        .filter(|it| it.line == index + 1)?;
+    let text = step.text.trim_start_matches("be to ").trim_start_matches("to ");
+    let ends = ENDS.iter().filter_map(|end| Some(text.find(end)? + usize::from(end.starts_with('.'))));
+    let text = &text[..ends.min().unwrap_or(text.len())];
+    let text = if text.matches("**").count() == 1 { text.replace("**", "") } else { text.into() };
+    Some(Item { text, ..step.clone() })
+}
+
+/// Where the last clause of a text starts, unless it is the first.
+fn last_clause(text: &str, starts: &[&str]) -> Option<usize> {
+    starts.iter().filter_map(|start| Some(text.rfind(start)? + start.len())).max()
 }
 
 /// A numbered piece of work that a clause ends by calling next: `Plan 03 next`, `Phase 4 is next`.
 fn called_next(text: &str) -> Option<&str> {
-    text.match_indices(" next").find_map(|(at, word)| {
-        let after = &text[at + word.len()..];
-        let start = STARTS
-            .iter()
-            .chain(&[": ", ":** "])
-            .filter_map(|start| Some(text[..at].rfind(start)? + start.len()))
-            .max();
-        let (start, words) = (start.unwrap_or(0), fold(&text[start.unwrap_or(0)..at]));
+    text.match_indices(" next").take(MAX_LINKS).find_map(|(at, word)| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        let start = last_clause(before, &STARTS).max(last_clause(before, &[": ", ":** "])).unwrap_or(0);
+        let words = fold(Some(&before[start..]).filter(|name| name.len() <= MAX_LABEL)?);
         let mut words = words.split(' ');
         let is_numbered = is_among(words.next()?, NUMBERED) && words.next()?.contains(char::is_numeric);
         let remark = after.strip_prefix(" (").and_then(|remark| Some(remark.find(')')? + " ()".len()));
         let ends = remark.is_some() || !after.trim_start().starts_with(char::is_alphanumeric);
-        (is_numbered && ends && words.count() <= 8)
-            .then(|| &text[start..at + word.len() + remark.unwrap_or(0)])
+        (is_numbered && ends).then(|| &text[start..at + word.len() + remark.unwrap_or(0)])
     })
 }
 
@@ -109,36 +87,38 @@ fn split(text: &str) -> Option<(&str, usize)> {
     if !mentions(&fold(text), NEXT) {
         return None;
     }
-    let links = LINKS.iter().flat_map(|link| text.match_indices(link));
-    let mut links: Vec<_> = links.collect();
+    let mut links: Vec<_> = LINKS.split('|').flat_map(|link| text.match_indices(link)).collect();
     links.sort_unstable();
     let (at, link) = links.into_iter().take(MAX_LINKS).find(|&(at, link)| {
-        let start = STARTS.iter().filter_map(|start| Some(text[..at].rfind(start)? + start.len())).max();
-        let label = &text[start.unwrap_or(0)..at];
-        let is_colon = link.starts_with([':', '：']);
+        let start = last_clause(&text[..at], &STARTS);
         // At the start of a line, a colon makes a label and no sentence.
-        if label.len() > MAX_LABEL || (is_colon && start.is_none()) {
-            return false;
-        }
-        let words = fold(label);
-        let is_phrase = words.contains(' ') || !words.is_ascii();
-        mentions(&words, NEXT)
-            && Cue::of(label).is_some_and(|cue| match link {
-                _ if is_colon => cue.is_exact && cue.strength >= Strength::Steps,
-                ". " => cue.is_exact && cue.strength == Strength::Action && is_phrase,
-                ", " => label == "Next" && is_real_work(&text[at + link.len()..]),
-                " should " if cue.strength == Strength::Loose => {
-                    cue.is_exact && is_real_work(&text[at + link.len()..])
-                }
-                _ if cue.is_exact => cue.strength >= Strength::Steps,
-                _ => {
-                    cue.strength == Strength::Steps
-                        && !cue.is_aside
-                        && opens_with(&words, "the")
-                        && words.rsplit(' ').take(1).any(|noun| is_among(noun, ONE_STEP))
-                        && words.split(' ').count() <= 5
-                }
-            })
+        let is_label = link.starts_with([':', '：']) && start.is_none();
+        !is_label && announces(&text[start.unwrap_or(0)..at], link, &text[at + link.len()..])
     })?;
     Some((text[..at].rsplit(". ").next()?, at + link.len()))
+}
+
+/// Whether `label`, joined to `rest` by `link`, says that `rest` is next.
+fn announces(label: &str, link: &str, rest: &str) -> bool {
+    let words = Some(label).filter(|label| label.len() <= MAX_LABEL).map(fold).unwrap_or_default();
+    let Some(cue) = mentions(&words, NEXT).then(|| Cue::of(label)).flatten() else { return false };
+    match link {
+        ". " => {
+            cue.is_exact && cue.strength == Strength::Action && (words.contains(' ') || !words.is_ascii())
+        }
+        ", " => label == "Next" && is_real_work(rest),
+        " should " if cue.strength == Strength::Loose => cue.is_exact && is_real_work(rest),
+        _ if cue.is_exact || link.starts_with([':', '：']) => {
+            cue.is_exact && cue.strength >= Strength::Steps
+        }
+        // `The highest-value next step is`
+        _ => {
+            let ends_in_step = words.rsplit(' ').take(1).any(|noun| is_among(noun, ONE_STEP));
+            cue.strength == Strength::Steps
+                && !cue.is_aside
+                && opens_with(&words, "the")
+                && ends_in_step
+                && words.split(' ').count() <= 5
+        }
+    }
 }

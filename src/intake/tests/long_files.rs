@@ -1,14 +1,6 @@
 //! Whole files, in which other labels compete with the one that holds the next action.
 
-use super::read_handoff;
-
-fn next(text: &str) -> Option<String> {
-    read_handoff("f", text).unwrap().fields.next
-}
-
-fn assert_finds_the_route(text: &str) {
-    assert_eq!(next(text).as_deref(), Some("Add the route"), "{text}");
-}
+use super::{assert_finds_the_route, next};
 
 /// Thirty days of entries, each with a next step of its own.
 fn log(level: &str) -> String {

@@ -1,14 +1,6 @@
 //! Text under a "next" label that is no next action, each beside a near twin that is one.
 
-use super::read_handoff;
-
-fn next(text: &str) -> Option<String> {
-    read_handoff("f", text).unwrap().fields.next
-}
-
-fn assert_finds(text: &str, action: &str) {
-    assert!(next(text).is_some_and(|found| found.contains(action)), "{text}");
-}
+use super::{Doubt, assert_doubts, assert_finds, assert_finds_the_route, next};
 
 #[test]
 fn the_example_in_a_blank_form_is_no_action() {
@@ -82,4 +74,89 @@ fn within_one_day_the_top_entry_wins_only_if_it_is_called_the_latest() {
     assert_finds(&log(", latest entry", 2), "Add the route");
     assert_eq!(next(&log("", 2)), None);
     assert_finds(&log(", latest entry", 3), "Write the schema");
+}
+
+#[test]
+fn a_file_can_retire_its_own_plan() {
+    let plan = "## Next steps\n1. Add the route\n";
+    for above in [
+        "> **Superseded** by the roadmap.",
+        "**This file is a historical snapshot.**",
+        "**Status:** cancelled",
+        "## Update\nThe sections below are kept for reference.",
+        "## Earlier handoff\nFrom May.",
+    ] {
+        assert_doubts(&format!("# Notes\n{above}\n{plan}"), Doubt::Stale);
+    }
+    assert_doubts(&format!("# Notes\n{plan}## Update\nAll of the above is done."), Doubt::Stale);
+    for above in
+        ["> Archived sessions are in old/.", "**Status:** complete", "Older text below is historical."]
+    {
+        assert_finds_the_route(&format!("# Notes\n{above}\n{plan}"));
+    }
+    assert_finds_the_route(&format!("## Next steps (completed ✅)\n1. Plan\n{plan}"));
+}
+
+#[test]
+fn a_step_that_is_ticked_off_elsewhere_is_done() {
+    assert_doubts(
+        "- ✅ Test server setup completed\n## Next steps\n1. **Test server setup**: rent one",
+        Doubt::Done,
+    );
+    let state = |name| format!("| Phase 2: {name} | ✅ |\n## Next steps\n1. Phase 2: billing rules");
+    assert_doubts(&state("Billing"), Doubt::Done);
+    assert_finds(&state("Search"), "billing rules");
+}
+
+#[test]
+fn waiting_for_work_is_no_action() {
+    for idle in [
+        "Awaiting an assignment",
+        "You're all set!",
+        "等待新的需求",
+        "指示待ち",
+        "모든 작업이 완료되었습니다.",
+        "清理已全部完成",
+        "We stopped halfway.",
+    ] {
+        assert_eq!(next(&format!("## Next step\n{idle}")), None, "{idle}");
+    }
+    assert_finds("## Next step\nWait for the review of the schema", "Wait for the review");
+}
+
+#[test]
+fn a_menu_is_no_decision() {
+    for menu in [
+        "Would you like me to:\n- Add the route?\n- Ship?",
+        "### If it stays\n1. Add the route\n### If not\n1. Ship",
+    ] {
+        assert_doubts(&format!("## Next steps\n{menu}"), Doubt::Options);
+    }
+    assert_doubts(
+        "## Next steps (pick one)\n- Plan\n- Ship\n## Remaining work\n1. Add the route",
+        Doubt::Options,
+    );
+}
+
+#[test]
+fn a_manual_or_a_form_is_no_handoff() {
+    for head in ["---\nsidebar_position: 7\n---\n# Routing", "---\nteaching: 10\n---", "# Handoff template"] {
+        assert_doubts(&format!("{head}\n## Next steps\nAdd the route"), Doubt::NoHandoff);
+    }
+    assert_doubts("# Routing\n## Next steps\n- Learn about [guards](guards.md)", Doubt::Elsewhere);
+}
+
+#[test]
+fn what_follows_a_finished_list_is_no_step() {
+    assert_doubts(
+        "## Next steps\n1. ~~Plan~~\n2. ~~Ship~~\n### Architecture of it\n```\na → b\n```",
+        Doubt::Aside,
+    );
+}
+
+#[test]
+fn a_tag_ends_the_headings_before_it() {
+    assert_finds_the_route(
+        "<work_completed>\n## Previous sessions\nPlanned.\n</work_completed>\n<next_action>\nAdd the route\n</next_action>",
+    );
 }
