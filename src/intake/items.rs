@@ -181,6 +181,9 @@ pub fn paths(text: &str) -> (Vec<String>, bool) {
         let is_file = |(path, _): &(&str, &str)| path.contains('.') && !path.contains(' ');
         let (path, remark) =
             linked().or_else(in_code).or_else(|| remarked().filter(is_file)).unwrap_or((part, ""));
+        // Bold, which `**/target/**` is not.
+        let bold = path.strip_prefix("**").and_then(|path| path.strip_suffix("**"));
+        let path = bold.filter(|path| !path.starts_with('/')).unwrap_or(path);
         // After a remark, commas belong to its sentence.
         if !has_remarks || looks_like_path(path) {
             paths.push(path.to_string());

@@ -147,3 +147,11 @@ fn the_placeholders_of_a_blank_form_are_no_values() {
     assert!(form.notes.concat().contains("[what to do]"));
     assert_eq!(read("Next step: [ui] add the route").fields.next.as_deref(), Some("[ui] add the route"));
 }
+
+#[test]
+fn a_path_loses_its_bold_but_a_glob_keeps_its_stars() {
+    assert_eq!(
+        read("Files updated: **src/a.rs** (new), b.rs, **/target/**").fields.files,
+        ["src/a.rs", "b.rs", "**/target/**"]
+    );
+}
