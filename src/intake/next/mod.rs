@@ -132,8 +132,12 @@ fn is_rival(best: &Offer, other: &Offer, is_kept_up: bool) -> bool {
     let is_above_log = best.context.log_entry.is_none() && (best.context.is_current || is_kept_up);
     let in_other_entry = other.context.log_entry != best.context.log_entry && !is_above_log;
     let is_narrower = other.is_local() && !best.is_local();
+    // Updates are added below, under whatever label comes to mind.
+    let is_appended =
+        other.lines.0 > best.lines.0 && other.strength == best.strength && other.is_prominent && !is_narrower;
     let is_close = (other.rank() == best.rank() && !is_narrower)
         || best.rank() < SURE
+        || is_appended
         || (other.is_marked && best.strength < Strength::Action);
     let counts = match other.strength {
         Strength::Routine if best.strength != Strength::Routine => false,

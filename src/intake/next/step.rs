@@ -211,9 +211,12 @@ impl Search<'_> {
         let is_part = |below: &&Item| {
             below.indent > item.indent || (introduces && !item.is_listed() && below.is_listed())
         };
-        let code = rest.first().filter(|below| below.shape == Shape::Code && introduces);
+        let is_block = |below: &&Item| {
+            below.shape == Shape::Code || (below.shape == Shape::Paragraph && !item.is_listed())
+        };
+        let block = rest.first().filter(|below| is_block(below) && introduces);
         let parts: Vec<_> =
-            code.map_or_else(|| rest.iter().take_while(is_part).take(6).collect(), |code| vec![code]);
+            block.map_or_else(|| rest.iter().take_while(is_part).take(6).collect(), |block| vec![block]);
         let open: Vec<_> =
             parts.iter().filter(|part| !is_done(&part.text)).map(|part| tidy(&part.text)).collect();
         self.doubts.raise(Doubt::Done, open.is_empty() && parts.iter().any(|part| part.is_listed()));

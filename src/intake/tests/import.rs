@@ -91,6 +91,7 @@ fn a_next_action_is_found_under_any_shape_of_label() {
 fn a_step_that_introduces_its_parts_brings_them_along() {
     for (text, next) in [
         ("## Next step\nRun:\n```\nmake test\n```", "Run: make test"),
+        ("## Next step\nBegin this task:\n\n`T1, the route`", "Begin this task: T1, the route"),
         ("## Next steps\n1. Fix these:\n   - a\n   - b\n2. Ship", "Fix these: a; b"),
         ("## Next steps\nThe plan is agreed.\n\n### 1. Add the route", "The plan is agreed. Add the route"),
         ("## Next: Phase 2\n### Goal\nAdd the route", "Phase 2: Add the route"),

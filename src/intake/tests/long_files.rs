@@ -110,3 +110,11 @@ fn a_table_gives_its_first_open_row() {
         | High priority | Add the route | Not started |\n",
     );
 }
+
+#[test]
+fn steps_that_were_added_below_are_a_rival_whatever_their_label() {
+    assert_eq!(
+        next("## Next steps\n- Plan\n## Current state\n### Next, easiest first\n1. Add the route"),
+        None
+    );
+}
