@@ -156,10 +156,7 @@ fn by_its_words(name: &str) -> Option<Strength> {
     if names_order && (is_left || has(ADVISED) || has("execution|implementation")) {
         return Some(Strength::Ordered);
     }
-    if is_left
-        || (names_order && has_work())
-        || BACKLOG.split('|').any(|phrase| phrase.contains(' ') && has(phrase))
-    {
+    if is_left || (names_order && has_work()) || has(BACKLOG) {
         return Some(Strength::Backlog);
     }
     has(RESUMING).then_some(Strength::Routine)
