@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::field::{Entry, Field, Slot};
-use super::items::{is_rule, unwrapped};
+use super::items::{is_placeholder, is_rule, unwrapped};
 use super::label::{heading, label_at};
 use super::structured::{json_entries, yaml_entries};
 use super::vocabulary::{field_named, template_field};
@@ -74,7 +74,14 @@ fn entries(name: &str, lines: &[Line]) -> Result<(Vec<Entry>, bool)> {
         yaml_entries(name, &text, start + 1)?
     } else {
         let mut entries = template::entries(lines);
-        entries.iter_mut().for_each(Entry::drop_placeholders);
+        // Only in a form that nobody filled in: elsewhere, `[no force push]` may be meant.
+        let is_blank = |entry: &Entry| {
+            entry.field == Some(Field::Next)
+                && matches!(&entry.items[..], [only] if is_placeholder(&only.text))
+        };
+        if entries.iter().any(is_blank) {
+            entries.iter_mut().for_each(Entry::drop_placeholders);
+        }
         return Ok((entries, false));
     };
     for lines in [1..start + 1, end + 1..lines.len() + 1] {

@@ -97,13 +97,10 @@ pub fn heading(text: &str) -> Option<(usize, &str)> {
 }
 
 /// `=== Session 2 ===` or `【次のアクション】`.
-fn banner(text: &str) -> Option<&str> {
-    let is_ruled = ["==", "--"].iter().any(|rule| text.starts_with(rule) && text.ends_with(rule));
-    let title = if is_ruled {
-        text.trim_matches(['=', '-', ' '])
-    } else {
-        text.strip_prefix('【')?.strip_suffix('】')?
-    };
+pub fn banner(text: &str) -> Option<&str> {
+    let is_ruled = text.starts_with("==") && text.ends_with("==");
+    let title =
+        if is_ruled { text.trim_matches(['=', ' ']) } else { text.strip_prefix('【')?.strip_suffix('】')? };
     title.starts_with(char::is_alphanumeric).then_some(title)
 }
 

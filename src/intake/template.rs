@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::field::{Entry, Field};
 use super::items::{Item, Shape, bullet, is_rule, items, unwrapped};
-use super::label::{Label, Style, is_closing_tag, label_at};
+use super::label::{Label, Style, banner, is_closing_tag, label_at};
 use super::structured;
 use super::vocabulary::{field_named, template_field};
 use crate::mirror::lines::{Kind, Line};
@@ -37,7 +37,10 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
         let label = if line.kind == Kind::Text { label_at(&lines, index) } else { None };
         let starts_entry = |label: &Label| {
             let (field, is_template) = (field_named(label.name), template_field(label.name).is_some());
-            let Some(above) = above else { return field.is_some() };
+            // Inside a value, a banner is only emphasis.
+            let Some(above) = above.filter(|_| banner(line.text.trim()).is_none()) else {
+                return field.is_some();
+            };
             let is_new = is_template && field.is_some_and(|field| !seen.contains(&field));
             let is_heading = label.is_heading();
             let is_adjacent = !lines[index - 1].is_blank();

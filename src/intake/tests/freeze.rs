@@ -145,6 +145,10 @@ fn the_placeholders_of_a_blank_form_are_no_values() {
     let form = read("**Current task:** [one line]\n**Next step:** [what to do]\n**Blocked on:** <a reason>");
     assert_eq!(form.fields, FreezeFields::default());
     assert!(form.notes.concat().contains("[what to do]"));
+    assert_eq!(
+        read("Next step: go\nSafety constraints: [no force push]").fields.constraints,
+        ["[no force push]"]
+    );
     assert_eq!(read("Next step: [ui] add the route").fields.next.as_deref(), Some("[ui] add the route"));
 }
 
@@ -153,5 +157,13 @@ fn a_path_loses_its_bold_but_a_glob_keeps_its_stars() {
     assert_eq!(
         read("Files updated: **src/a.rs** (new), b.rs, **/target/**").fields.files,
         ["src/a.rs", "b.rs", "**/target/**"]
+    );
+}
+
+#[test]
+fn a_banner_inside_a_value_ends_nothing() {
+    assert_eq!(
+        read("Safety constraints:\n== important ==\nnever push").fields.constraints,
+        ["== important ==", "never push"]
     );
 }
