@@ -1,5 +1,5 @@
-//! Bounds the work of a user's template. Tera has no such limit, so each loop and assignment is given
-//! a call that spends from a budget. The budget grows with the values, and never depends on the clock.
+//! Bounds the work of a user's template. Tera has no such limit, so each loop, assignment and growing
+//! filter is given a call that spends from a budget. The budget grows with the values, and never depends on the clock.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -16,6 +16,11 @@ const STEP_SIZE: usize = 256;
 /// Either a raw block, or a tag that repeated work has to pass.
 const TAGS: &str =
     r"(?s)\{%-?\s*raw\b.*?endraw|(\{%-?\s*)(endfor|continue|endcomponent|set(?:_global)?\s+(\w+))";
+/// The filters whose result can be many times their input.
+const GROWING: [&str; 4] = ["replace", "indent", "join", "split"];
+/// How many bytes of such a result cost one step.
+const RESULT_STEP_SIZE: usize = 2048;
+const STRING: &str = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`"#;
 
 #[derive(Clone)]
 struct Budget(Arc<AtomicUsize>);
@@ -64,11 +69,21 @@ pub fn render(name: &str, source: &str, values: &serde_json::Value) -> TeraResul
     let mut tera = Tera::default();
     let for_range = budget.clone();
     tera.register_function("range", move |arguments: Kwargs, _: &State| for_range.range(&arguments));
+    for filter in GROWING {
+        let budget = budget.clone();
+        tera.register_filter(
+            format!("metered_{filter}"),
+            move |value: &Value, arguments: Kwargs, state: &State| {
+                budget.spend(result_size(filter, value, &arguments) / RESULT_STEP_SIZE)?;
+                state.call_filter(filter, value, arguments)
+            },
+        );
+    }
     tera.register_function("spend_step", move |_: Kwargs, state: &State| {
         let length = |name: &String| state.get::<Value>(name).ok()??.len();
         budget.spend(1 + variables.iter().filter_map(length).sum::<usize>() / STEP_SIZE).map(|()| false)
     });
-    tera.add_raw_template(name, &source)?;
+    tera.add_raw_template(name, &with_metered_filters(&source))?;
     let mut output = Output { bytes: Vec::new(), limit: OUTPUT_BYTES + size * 8 };
     tera.render_to(name, &Context::from_serialize(values)?, &mut output).map_err(|error| {
         match error.kind() {
@@ -92,4 +107,36 @@ fn metered(source: &str) -> (String, Vec<String>) {
     variables.sort();
     variables.dedup();
     (metered.into_owned(), variables)
+}
+
+/// The source with each growing filter renamed, outside its text, its raw blocks and its strings.
+fn with_metered_filters(source: &str) -> String {
+    let pattern = |pattern: String| Regex::new(&pattern).expect("a valid pattern");
+    let code =
+        pattern(format!(r"(?s)\{{%-?\s*raw\b.*?endraw|\{{#.*?#\}}|(\{{[{{%](?:{STRING}|.)*?[}}%]\}})"));
+    let filters = pattern(format!(r"(?s){STRING}|(\|\s*|\bfilter\s+)({})\b", GROWING.join("|")));
+    let renamed = |found: &Captures| match found.get(1) {
+        Some(lead) => format!("{}metered_{}", lead.as_str(), &found[2]),
+        None => found[0].to_owned(),
+    };
+    let metered = |found: &Captures| match found.get(1) {
+        Some(tag) => filters.replace_all(tag.as_str(), renamed).into_owned(),
+        None => found[0].to_owned(),
+    };
+    code.replace_all(source, metered).into_owned()
+}
+
+/// At most how many bytes a growing filter builds.
+fn result_size(filter: &str, value: &Value, arguments: &Kwargs) -> usize {
+    let text = value.to_string();
+    let argument = |name| arguments.get::<&str>(name).ok().flatten().unwrap_or_default();
+    let (times, added) = match filter {
+        "replace" => (text.matches(argument("from")).count(), argument("to").len()),
+        "indent" => {
+            (text.lines().count(), arguments.get::<usize>("width").ok().flatten().unwrap_or(4).min(1000) * 4)
+        }
+        "join" => (value.len().unwrap_or(0), argument("sep").len()),
+        _ => (text.matches(argument("pat")).count(), size_of::<Value>()),
+    };
+    times.saturating_mul(added).saturating_add(text.len())
 }

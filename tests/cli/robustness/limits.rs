@@ -99,6 +99,17 @@ fn a_template_that_never_ends_gives_way_to_the_built_in_one() {
         (nested("next_action", "{%- continue -%}"), "loops too long"),
         (nested("next_action", &"words ".repeat(1000)), "prints too much"),
         (format!("{{% set s = role %}}{}", "{% set s = s ~ s %}".repeat(60)), "too large"),
+        (format!("{{{{ role{} }}}}", " | replace(from='', to='0123456789')".repeat(12)), "too large"),
+        (format!("{{{{ role{} }}}}", " | split(pat='') | join(sep='0123456789')".repeat(12)), "too large"),
+        (format!("{{{{ role{} }}}}", " | split(pat='') | str".repeat(20)), "too large"),
+        (
+            format!(
+                "{}x{}",
+                "{% filter replace(from='', to='0123456789') %}".repeat(12),
+                "{% endfilter %}".repeat(12)
+            ),
+            "too large",
+        ),
     ];
     for (template, why) in templates {
         project.write(".handoff/templates/resume.txt.tera", template);
@@ -111,6 +122,9 @@ fn a_template_that_never_ends_gives_way_to_the_built_in_one() {
     let modest = "{% set a = 'x' %}{% for n in range(start=3, end=0, step_by=-1) %}{{ a }}{{ n }} {%- endfor %}{% raw %}{% endfor %}{% endraw %}";
     project.write(".handoff/templates/resume.txt.tera", modest);
     project.sh("handoff resume").ok().says("x3x2x1{% endfor %}");
+    let filters = "a | join {{ 'b | split }}' }} {{ 'c d' | replace(from='c', to='e') | split(pat=' ') | join(sep='+') }}";
+    project.write(".handoff/templates/resume.txt.tera", filters);
+    project.sh("handoff resume").ok().says("a | join b | split }} e+d");
 }
 
 #[test]
