@@ -68,18 +68,25 @@ pub(super) fn judge(hook: &Hook, tool: &Tool, parts: Vec<Part>) -> Result<Answer
             (denials, parts.iter().filter_map(|part| Invocation::of(&part.effect)).collect())
         }
     };
+    let mut joined = None;
     for invocation in &invocations {
         if denials.is_empty() {
-            denials = admit(hook, invocation)?;
+            denials = admit(hook, invocation, &state, &mut joined)?;
         }
     }
     Ok(if denials.is_empty() { Answer::Nothing } else { Answer::Deny(explain(&state, &denials)) })
 }
 
 /// Checks one of our own commands. A window with no role that names one is asking to join it.
-fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
+/// `joined` is the state read again after that, for this command and those after it in the call.
+fn admit<'a>(
+    hook: &Hook<'a>,
+    invocation: &Invocation,
+    before: &State<'a>,
+    joined: &mut Option<State<'a>>,
+) -> Result<Vec<Denial>> {
     let Hook { context, project, window, .. } = hook;
-    let mut state = State::look(context, project);
+    let mut state = joined.as_ref().unwrap_or(before);
     let asked = invocation.claims.first().filter(|role| project.config.roles.contains_key(*role));
     let is_solo_default = state.is_solo() && asked.is_none_or(|role| *role == project.config.default_role);
     let rejoins = state.actor.superseded && invocation.verb == "join" && asked == state.actor.role.as_ref();
@@ -119,7 +126,7 @@ fn admit(hook: &Hook, invocation: &Invocation) -> Result<Vec<Denial>> {
                         agent,
                     }]);
                 }
-                _ => state = State::look(context, project),
+                _ => state = joined.insert(State::look(context, project)),
             }
         }
     }
