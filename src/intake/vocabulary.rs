@@ -223,6 +223,11 @@ pub fn fold(text: &str) -> String {
     folded.trim_end().into()
 }
 
+/// At most the first `bytes` of a text, folded.
+pub fn fold_start(text: &str, bytes: usize) -> String {
+    fold(&text[..text.floor_char_boundary(bytes)])
+}
+
 /// A label folded, without its number or a remark in brackets.
 pub fn name_of(label: &str) -> String {
     let label = &label[..label.floor_char_boundary(200)];

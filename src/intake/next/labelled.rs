@@ -5,7 +5,7 @@ use super::doubt::{Doubt, Doubts};
 use super::marker::marked;
 use super::offer::Offer;
 use super::stamp::date;
-use super::step::{first_step, is_date, is_group, tidy};
+use super::step::{first_step, is_counted, is_date, is_group, tidy};
 use super::wording::{
     self, CONDITIONS, has_order, is_for_later, is_order, is_orientation, is_real_work, offers_options,
 };
@@ -111,10 +111,6 @@ struct List {
 
 impl List {
     fn of(items: &[Item]) -> Self {
-        let is_counted = |item: &Item| {
-            item.shape == Shape::Numbered
-                || (item.shape == Shape::Heading && bullet(tidy(&item.text)).is_some())
-        };
         let first = items
             .iter()
             .take(5)

@@ -37,20 +37,21 @@ impl Log {
         let text = |section: &Section| outline.lines[section.index].text;
         let headings = || outline.sections.iter().filter(|it| it.context.log_entry == Some(it.index));
         let starts_over =
-            |it: &&Section| it.label.style == Style::Heading(1) || mentions(&fold(text(it)), REPLACES);
+            |it: &Section| it.label.style == Style::Heading(1) || mentions(&fold(text(it)), REPLACES);
         let entries: Vec<_> = headings().map(|it| (it.index, stamp(text(it)))).collect();
         Self {
             grows_down: direction(outline, &entries),
+            fresh_starts: headings()
+                .zip(&entries)
+                .filter(|(it, _)| starts_over(it))
+                .map(|(_, (line, stamp))| (*line, stamp.date()))
+                .collect(),
             entries,
             stamped_lines: outline
                 .lines
                 .iter()
                 .enumerate()
                 .filter_map(|(at, line)| Some((at, opening_stamp(line.text)?)))
-                .collect(),
-            fresh_starts: headings()
-                .filter(starts_over)
-                .map(|it| (it.index, stamp(text(it)).date()))
                 .collect(),
             ends_the_file: outline.sections.last().is_some_and(|it| it.context.log_entry.is_some())
                 && headings().all(|it| !it.context.is_local),

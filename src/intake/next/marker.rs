@@ -40,8 +40,8 @@ pub fn marked(text: &str) -> Option<&str> {
     Some(text[..at].trim_end_matches(BREAKS).trim_end())
 }
 
-/// Each marked line, with its index.
-pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item)> + 'a {
+/// Each marked line.
+pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = Item> + 'a {
     let lines = outline.lines;
     let prose =
         lines.iter().enumerate().filter(|(_, line)| line.kind == Kind::Text && !line.text.starts_with("# "));
@@ -64,6 +64,6 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item)> + '
         let words = fold(title);
         let is_named = words.split(' ').count() >= 2 || !words.is_ascii();
         (is_named && !is_group(&words) && !is_done(title))
-            .then(|| (index, Item { text: tidy(text).into(), ..item.clone() }))
+            .then(|| Item { text: tidy(text).into(), ..item.clone() })
     })
 }

@@ -71,17 +71,17 @@ fn gather(outline: &Outline) -> Vec<Offer> {
             None => inner,
         });
     }
-    let marks = marker::find(outline).map(|(index, step)| (index, step, Doubts::default(), true));
-    let sentences = sentence::find(outline).map(|(index, step, doubts)| (index, step, doubts, false));
+    let marks = marker::find(outline).map(|step| (step, Doubts::default(), true));
+    let sentences = sentence::find(outline).map(|(step, doubts)| (step, doubts, false));
     let by_label = offers.len();
-    for (index, step, doubts, is_marked) in marks.chain(sentences).take(MAX_OFFERS) {
+    for (step, doubts, is_marked) in marks.chain(sentences).take(MAX_OFFERS) {
         // A label that counts has read its own lines already.
         let is_read = |offer: &Offer| {
             let (first, last) = offer.lines;
             offer.rank() > 0 && offer.doubts.are_none() && (first..=last).contains(&step.line)
         };
         if !offers[..by_label].iter().any(is_read) {
-            offers.push(Offer::unlabelled(outline, index, step, doubts, is_marked));
+            offers.push(Offer::unlabelled(outline, step, doubts, is_marked));
         }
     }
     offers

@@ -64,13 +64,8 @@ impl Offer {
     }
 
     /// A marked line or a sentence, which has no section of its own.
-    pub fn unlabelled(
-        outline: &Outline,
-        index: usize,
-        step: Item,
-        mut doubts: Doubts,
-        is_marked: bool,
-    ) -> Self {
+    pub fn unlabelled(outline: &Outline, step: Item, mut doubts: Doubts, is_marked: bool) -> Self {
+        let index = step.line - 1;
         wording::judge(&step.text, &mut doubts);
         Self {
             lines: (step.line, step.line),

@@ -21,8 +21,7 @@ const NUMBERED: &str = "plan|phase|task|step|story|wave|milestone|sprint";
 const HEDGES: &str = "if|whether|either|not|probably|maybe|unclear|unknown|up to|blocked|below|above|\
     described|documented|listed|yours";
 
-/// Each step, with the index of its line.
-pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doubts)> + 'a {
+pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (Item, Doubts)> + 'a {
     let prose = outline.lines.iter().enumerate().filter(|(_, line)| line.kind == Kind::Text);
     prose.filter_map(|(index, line)| {
         let text = line.text.trim_start_matches(['>', ' ', '\t']);
@@ -32,7 +31,7 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
         let text = bullet(text).unwrap_or(text);
         let head = &text[..text.floor_char_boundary(MAX_LINE)];
         let Some((opening, rest)) = split(head) else {
-            return Some((index, Item::new(called_next(head)?, line.number), Doubts::default()));
+            return Some((Item::new(called_next(head)?, line.number), Doubts::default()));
         };
         let step = to_its_end(outline, index, &text[rest..]).filter(|step| !is_placeholder(&step.text))?;
         let (opening, context) = (fold(opening), outline.context_at(index));
@@ -42,7 +41,7 @@ pub fn find<'a>(outline: &'a Outline) -> impl Iterator<Item = (usize, Item, Doub
         let is_bare = opening.rsplit(' ').next() == Some("next");
         doubts.raise(Doubt::Aside, is_bare && !context.is_current && context.log_entry.is_none());
         doubts.raise(Doubt::Elsewhere, step.text.ends_with(':'));
-        Some((index, step, doubts))
+        Some((step, doubts))
     })
 }
 

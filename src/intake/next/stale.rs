@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::intake::items::{cells, is_done};
 use crate::intake::label::Style;
 use crate::intake::outline::{Outline, Section};
-use crate::intake::vocabulary::{fold, is_among, mentions, opens_with};
+use crate::intake::vocabulary::{fold, fold_start, is_among, mentions, opens_with};
 use crate::mirror::lines::Kind;
 
 const HEAD_LINES: usize = 12;
@@ -63,7 +63,7 @@ pub fn is_no_handoff(outline: &Outline) -> bool {
 fn is_retired(outline: &Outline) -> bool {
     let head = outline.lines.iter().take(HEAD_LINES).filter(|line| line.kind == Kind::Text);
     head.take_while(|line| !line.text.starts_with("## ")).any(|line| {
-        let opening = fold(&line.text[..line.text.floor_char_boundary(60)]);
+        let opening = fold_start(line.text, 60);
         let claim = ITSELF.split('|').find_map(|words| opening.strip_prefix(words)).map(str::trim_start);
         let claim = claim.map(|claim| {
             ["a ", "an ", "now "].iter().fold(claim, |claim, word| claim.trim_start_matches(word))
@@ -102,7 +102,7 @@ impl Finished {
 }
 
 fn core(text: &str) -> String {
-    let folded = fold(&text[..text.floor_char_boundary(200)]);
+    let folded = fold_start(text, 200);
     let words = folded.split(' ').filter(|word| !is_among(word, FINISHED) && !is_among(word, "x|the"));
     words.collect::<Vec<_>>().join(" ")
 }
@@ -126,7 +126,7 @@ pub fn current_phase(outline: &Outline) -> Option<u32> {
 
 /// Whether a step would begin a phase that comes before the current one.
 pub fn starts_past_phase(step: &str, current: u32) -> bool {
-    let folded = fold(&step[..step.floor_char_boundary(80)]);
+    let folded = fold_start(step, 80);
     let words: Vec<_> = folded.split(' ').collect();
     let begun = words.windows(3).find_map(|run| match run {
         [verb, "phase", number] if is_among(verb, "plan|discuss|research|execute|start|begin") => {

@@ -8,7 +8,7 @@ use super::wording::{
 };
 use crate::intake::field::Field;
 use crate::intake::items::{Item, Shape, bullet, cells, checkbox, is_done, is_placeholder, unwrapped};
-use crate::intake::vocabulary::{self, Strength, fold, is_among, mentions, opens_with};
+use crate::intake::vocabulary::{self, Strength, fold, fold_start, is_among, mentions, opens_with};
 
 const PUT_OFF: &str = "deferred|postponed|parked|on hold|skipped|read first";
 const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|\
@@ -102,9 +102,7 @@ impl Search<'_> {
         };
         if item.shape != Shape::Code {
             // People number their work, and often word it as the fault that is to be mended.
-            let is_counted =
-                item.shape == Shape::Numbered || (item.shape == Shape::Heading && bullet(text).is_some());
-            let may_state = is_counted && self.strength > Strength::Stage;
+            let may_state = is_counted(item) && self.strength > Strength::Stage;
             self.doubts.raise(
                 Doubt::NoAction,
                 is_no_action(&step.text) || (!may_state && is_statement(&step.text, item.shape)),
@@ -228,7 +226,7 @@ impl Search<'_> {
 }
 
 fn opening(text: &str) -> String {
-    fold(&text[..text.floor_char_boundary(MAX_LENGTH)])
+    fold_start(text, MAX_LENGTH)
 }
 
 /// The other cells give a rank, an owner or a state.
@@ -238,6 +236,11 @@ pub fn task_in_row(row: &str) -> Option<&str> {
     let first_phrase =
         cells.iter().find(|cell| cell.split(' ').count() > 2 || (cell.contains(' ') && is_order(cell)));
     first_phrase.or_else(|| worded().next()).copied()
+}
+
+/// An item of a numbered list, or a heading that opens as one.
+pub fn is_counted(item: &Item) -> bool {
+    item.shape == Shape::Numbered || (item.shape == Shape::Heading && bullet(tidy(&item.text)).is_some())
 }
 
 /// A title such as `Done this session`.

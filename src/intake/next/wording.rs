@@ -3,7 +3,7 @@
 use super::doubt::{Doubt, Doubts};
 use super::step::tidy;
 use crate::intake::items::{Item, Shape, checkbox};
-use crate::intake::vocabulary::{fold, is_among, means_nothing, mentions, opens_with};
+use crate::intake::vocabulary::{fold, fold_start, is_among, means_nothing, mentions, opens_with};
 
 pub const MAX_LENGTH: usize = 1500;
 const OPTIONS: &str = "options|option a|option 1|optional|possible|potential|ideas|candidates|would you like|do you want|want me to|chosen yet|decided yet|pick one|\
@@ -86,10 +86,7 @@ const VERBS: &str = "accept|activate|adapt|add|address|adjust|align|analyse|anal
 pub fn is_order(text: &str) -> bool {
     let text = checkbox(text).1;
     text.trim_start_matches('`').starts_with('/')
-        || fold(&text[..text.floor_char_boundary(40)])
-            .split(' ')
-            .next()
-            .is_some_and(|word| is_among(word, VERBS))
+        || fold_start(text, 40).split(' ').next().is_some_and(|word| is_among(word, VERBS))
 }
 
 /// Whether some clause is an order, as in `The cache is cold: warm it`.
@@ -106,13 +103,13 @@ pub fn has_order(text: &str) -> bool {
 
 /// `Read the plan` or `git pull`: how any session starts.
 pub fn is_orientation(text: &str) -> bool {
-    let opening = fold(&text[..text.floor_char_boundary(40)]);
+    let opening = fold_start(text, 40);
     opens_with(&opening, ORIENTS) || (opening.ends_with(" md") && !text.contains(' '))
 }
 
 /// An order to do more than set up and look around.
 pub fn is_real_work(text: &str) -> bool {
-    let opening = fold(&text[..text.floor_char_boundary(40)]);
+    let opening = fold_start(text, 40);
     is_order(text)
         && !text.trim_start_matches('`').starts_with('/')
         && !is_orientation(text)
@@ -131,7 +128,7 @@ pub fn is_for_later(words: &str) -> bool {
 
 /// What is doubtful about any step, whatever its label.
 pub fn judge(text: &str, doubts: &mut Doubts) {
-    let opening = fold(&text[..text.floor_char_boundary(40)]);
+    let opening = fold_start(text, 40);
     let first_word = opening.split(' ').next().unwrap_or_default();
     let points_away = (first_word == "see" && !opens_with(&opening, "see if|see whether|see why"))
         || mentions(&opening, "this document|this file|this section")
@@ -146,20 +143,18 @@ pub fn judge(text: &str, doubts: &mut Doubts) {
         is_among(first_word, "either|option|options") || mentions(&opening, "candidates"),
     );
     doubts.raise(Doubt::Elsewhere, points_away || opens_with(&opening, LESSONS));
+    let sentence = fold(first_sentence(text));
     // `Continue where this session left off` fits any project.
-    doubts.raise(
-        Doubt::Routine,
-        !text.contains(['`', ':']) && fold(first_sentence(text)).ends_with(" left off"),
-    );
-    doubts.raise(Doubt::Hedged, is_undecided(&fold(first_sentence(text))));
+    doubts.raise(Doubt::Routine, !text.contains(['`', ':']) && sentence.ends_with(" left off"));
+    doubts.raise(Doubt::Hedged, is_undecided(&sentence));
 }
 
 /// `Plan 1 is complete. Continue with plan 2`, from where it says what to do.
 pub fn past_the_report(text: &str) -> &str {
-    let later = text.match_indices(". ").take(3).map(|(at, _)| &text[at + 2..]);
-    let mut later = later.filter(|_| asks_nothing(text));
+    let mut later = text.match_indices(". ").take(3).map(|(at, _)| &text[at + 2..]);
     let is_due = |rest: &str| fold(first_sentence(rest)).split(' ').take(4).any(|word| is_among(word, DUE));
-    let rest = later.find(|rest| is_order(rest) || is_due(rest)).unwrap_or(text);
+    let rest =
+        later.find(|rest| is_order(rest) || is_due(rest)).filter(|_| asks_nothing(text)).unwrap_or(text);
     rest.strip_prefix("Next: ").unwrap_or(rest)
 }
 
